@@ -39,10 +39,6 @@ class CheckedYarnTree(YarnTree):
     def findings_without_advice(self) -> Sequence[Finding]:
         return waive_and_sort(self._findings_of_this_run(), self.spec.waivers)
 
-    def _fresh_tree(self) -> YarnTree:
-        """Returns the tree of a start, which has no dynamic queues. Once walked it is large, so it is not kept."""
-        return YarnTree(self.config.at_start)
-
     def _verdict_findings(self, started: YarnTree | None = None) -> list[Finding]:
         """Returns the findings that decide the verdict.
 
@@ -59,7 +55,7 @@ class CheckedYarnTree(YarnTree):
 
     def _refusals(self, started: YarnTree | None) -> list[Finding]:
         if not (self.running and self.parsed):
-            started = started or self._fresh_tree()
+            started = started or YarnTree(self.config.at_start)
             found = list(startup.all_findings(started))
             return found if Verdict.from_findings(found).refuses else [*found, *_on_becoming_active(started)]
         on_reading = list(startup.all_findings(self.parsed))
@@ -84,7 +80,8 @@ class CheckedYarnTree(YarnTree):
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        started = self._fresh_tree()
+        # The tree of a start, which has no dynamic queues. Once walked it is large, so it is not kept.
+        started = YarnTree(self.config.at_start)
         return waive_and_sort([*self._findings_of_this_run(started), *find_warnings(started)], self.spec.waivers)
 
 

@@ -49,6 +49,11 @@ def truncate(number: float, limit: int = LONG_MAX) -> int:
     return 0 if math.isnan(number) else int(max(-limit - 1, min(limit, number)))
 
 
+def ceiling(number: float) -> int:
+    """Rounds up and casts to a long. Python's ceil raises for infinity and NaN, and Java's does not."""
+    return truncate(math.ceil(number) if math.isfinite(number) else number)
+
+
 def round_half_up(number: float) -> int:
     """Rounds as Math.round does. Adding 0.5 first would also round up the double just below a half."""
     if not math.isfinite(number):

@@ -11,7 +11,6 @@ from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
 from queueconf.schedulers.yarn.files import (
@@ -73,6 +72,7 @@ class Yarn(BaseScheduler):
     validate_spec = staticmethod(validation.validate_spec)
     prepare = staticmethod(edit_validation.prepare_edit)
     is_secret_key = staticmethod(daemon_files.is_secret_key)
+    resolve = staticmethod(running_tree)
     refresh = staticmethod(refreshed_tree)
     plan = staticmethod(plan)
     reload = staticmethod(salt_reload.reload)
@@ -106,9 +106,6 @@ class Yarn(BaseScheduler):
 
     def children_key(self, path: str) -> str:
         return keys.queue_key(path, "queues")
-
-    def resolve(self, spec: Spec) -> CheckedYarnTree:
-        return running_tree(spec)
 
     def simulate(self, spec: Spec) -> Simulation:
         return YarnSimulation(busy_tree(spec))

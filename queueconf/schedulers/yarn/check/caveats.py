@@ -98,7 +98,6 @@ def check_core_site_keys(tree: YarnTree) -> Iterator[Finding]:
 
 
 def check_live_queues(tree: YarnTree, code: str = "stale-reply") -> Iterator[Finding]:
-    """Warns if the scheduler snapshot has dynamic queues that this configuration would not create."""
     if lost := [live.path for live in tree.spec.live or () if live.dynamic and not tree.find(live.path)]:
         message = f"The saved reply has {format_list(lost, 1)}, which this configuration would not create."
         yield make_finding(tree, code, f"{message} Shares leave that out.")
@@ -124,10 +123,7 @@ def refresh_caveats(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
 
 
 def check_duplicate_paths(running: YarnTree) -> Iterator[Finding]:
-    """Warns if the snapshot has two queues with one path.
-
-    A job that asks by a partial path can make YARN create one.
-    """
+    """Warns if the snapshot has two queues with one path. A job that asks by a partial path can cause that."""
     seen = set()
     for live in running.spec.live or ():
         if live.dynamic and (live.path in seen or ((queue := running.find(live.path)) and not queue.dynamic)):

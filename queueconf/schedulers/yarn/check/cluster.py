@@ -66,7 +66,7 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
 
 
 def check_resource_types(tree: YarnTree) -> Iterator[Finding]:
-    names = tree.get(keys.RESOURCE_TYPES) or ()
+    names = tree.get(keys.RESOURCE_TYPES)
     for message, key in _resource_type_faults(tree):
         yield make_finding(tree, "resource-types", message, key=key, site=True)
     if names and tree.get("resource-calculator").endswith(".DefaultResourceCalculator"):
@@ -81,19 +81,13 @@ def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
             yield f"{types.quoted(name)} cannot be the name of a further resource type.", keys.RESOURCE_TYPES
         if written.count(name) > 1:
             yield f"{name} is listed twice.", keys.RESOURCE_TYPES
-        unit, kind = (tree.text(keys.resource_type_key(name, option)) for option in ("units", "type"))
-        if unit not in types.UNITS:
-            yield (
-                f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, types.UNITS))}.",
-                keys.resource_type_key(name, "units"),
-            )
+        unit_key, type_key = keys.resource_type_key(name, "units"), keys.resource_type_key(name, "type")
+        if (unit := tree.text(unit_key)) not in types.UNITS:
+            yield f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, types.UNITS))}.", unit_key
         elif unit and name in types.RESOURCE_ALIASES.values():
-            yield f"YARN counts {name} in devices, and allows it no unit.", keys.resource_type_key(name, "units")
-        if kind not in ("", "COUNTABLE"):
-            yield (
-                f"The only type of resource is COUNTABLE, in capitals, not {types.quoted(kind)}.",
-                keys.resource_type_key(name, "type"),
-            )
+            yield f"YARN counts {name} in devices, and allows it no unit.", unit_key
+        if (kind := tree.text(type_key)) not in ("", "COUNTABLE"):
+            yield f"The only type of resource is COUNTABLE, in capitals, not {types.quoted(kind)}.", type_key
 
 
 def check_label_keys(tree: YarnTree) -> Iterator[Finding]:

@@ -106,5 +106,4 @@ def queue_finding(
 
 
 def on_label(label: str) -> str:
-    """Returns " on the label X" for a message, or "" for the default partition."""
     return f" on the label {label}" if label else ""

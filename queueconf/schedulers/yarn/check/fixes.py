@@ -33,7 +33,7 @@ def change_keys(
         edits.append(UnsetValue(at=keys.address_of(key, tree.spec), renamed_to=successor))
     for key, text in put.items():
         at = keys.address_of(key, tree.spec)
-        if key in tree.config.site.final or _is_list(at):
+        if key in tree.config.site.final or (at.section is Section.QUEUE and at.name.rpartition(".")[2] == "queues"):
             return None
         edits.append(SetValue(at=at, value=escape_jinja(text)))
     return Fix(label, tuple(edits))
@@ -42,9 +42,8 @@ def change_keys(
 def correct_value(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
     """Builds a fix that corrects a value, unless that comes from the site, a preset, an expression or a variable."""
     config = tree.config
-    if config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key):
-        return None
-    if text == config.raw[key]:
+    is_indirect = config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key)
+    if is_indirect or text == config.raw[key]:
         return None
     return change_keys(tree, label or f"Write {quoted(text)}", put={key: text})
 
@@ -64,18 +63,15 @@ def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], 
         path, children = waiting.pop()
         if not all(map(keys.is_ordinary_name, children)) or path.count(".") + 2 > MAX_DEPTH:
             return None
-        if keys.queue_key(path, "queues") in tree.config.own and (path not in tree.spec.queues or _is_odd(tree, path)):
+        # A list that the tree cannot stand for is stored as an ordinary key.
+        is_ordinary_key = path not in tree.spec.queues or "queues" in tree.spec.queues[path].set
+        if is_ordinary_key and keys.queue_key(path, "queues") in tree.config.own:
             edits.append(UnsetValue(at=Address(section=Section.QUEUE, queue=path, name="queues")))
         edits.append(SetChildren(queue=path, children=tuple(children)))
         for child in (f"{path}.{name}" for name in children):
             if child not in tree.spec.queues and (listed := tree.config.own.get(keys.queue_key(child, "queues"))):
                 waiting.append((child, list(dict.fromkeys(keys.child_names(listed)))))
     return Fix(label, tuple(edits))
-
-
-def _is_odd(tree: YarnTree, path: str) -> bool:
-    """Whether the queue's list of children is stored as a key, because the tree cannot stand for it."""
-    return "queues" in tree.spec.queues[path].set
 
 
 def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:
@@ -86,7 +82,3 @@ def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix |
     free = {old: new for old, new in renamed.items() if new not in raw}
     put = {new: raw[old] for old, new in free.items()}
     return change_keys(tree, label if put else "Remove it", put=put, remove=renamed, renamed=free)
-
-
-def _is_list(at: Address) -> bool:
-    return at.section is Section.QUEUE and at.name.rpartition(".")[2] == "queues"

@@ -40,7 +40,6 @@ def may_run(tree: YarnTree, policy: str) -> bool:
 
 
 def check_deletion_policy(tree: YarnTree) -> Iterator[Finding]:
-    """Checks that the monitor which removes idle dynamic queues can start, if it is switched on."""
     if why_not_running(tree, DELETION_POLICY):
         return
     if AUTO_REMOVAL not in tree.rows:

@@ -19,7 +19,7 @@ from queueconf.schedulers.yarn.resolve import (
 )
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.values.capacity import Mode, Vector
+from queueconf.schedulers.yarn.values.capacity import Mode
 from queueconf.schedulers.yarn.values.types import quoted
 
 # For each key that chooses a reservation class: Hadoop's own classes, and the numeric keys that each reads.
@@ -41,8 +41,7 @@ def check_labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
         yield queue_finding(queue, "labels-beyond-parent", keys.LABELS, message)
 
 
-def check_structure(queue: YarnQueue) -> Iterator[Finding]:
-    """Checks that root has children, and that no parent is reservable."""
+def check_childless_root_and_reservable_parent(queue: YarnQueue) -> Iterator[Finding]:
     if (
         queue.parent is None
         and not queue.child_names
@@ -106,7 +105,9 @@ def check_absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
 def check_share_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
     labels, tolerance = queue.labels, 0.0
     if queue.tree.release.has_lenient_sums:
-        labels, tolerance = ("",) if queue.is_plan else (), v1_parents.tolerance(queue)
+        if not queue.is_plan:
+            return
+        labels, tolerance = ("",), v1_parents.tolerance(queue)
     for label in labels:
         fraction, maximum = legacy_shares.fractions_at_parse(queue, label)
         if maximum < java.f32(fraction - tolerance):
@@ -123,21 +124,15 @@ def check_vectors(queue: YarnQueue) -> Iterator[Finding]:
     for label in queue.labels:
         own, maximum = vector_shares.vectors_of(queue, label)
         name = keys.with_label(label, "maximum-capacity")
-        if (
-            own
-            and label in queue.parent.labels
-            and not all(_can_be_maximum(maximum, resource) for resource in queue.tree.parse_context.resource_names)
-        ):
+        resources = queue.tree.parse_context.resource_names
+        is_unusable = any(resource not in maximum or maximum[resource][0] is Mode.WEIGHT for resource in resources)
+        if own and label in queue.parent.labels and is_unusable:
             message = "A maximum must be a plain percentage or amounts: no weight, and in a v1 template no ${variable}."
             yield queue_finding(queue, "bad-value", name, message)
-        unknown = [resource for resource in own if resource not in queue.tree.parse_context.resource_names]
+        unknown = [resource for resource in own if resource not in resources]
         if unknown and queue.kind is QueueKind.PARENT and queue.child_queues:
             message = f"The cluster has no resource {quoted(unknown[0])}."
             yield queue_finding(queue, "unknown-resource", keys.with_label(label, "capacity"), message)
-
-
-def _can_be_maximum(vector: Vector, resource: str) -> bool:
-    return resource in vector and vector[resource][0] is not Mode.WEIGHT
 
 
 def check_one_capacity_type(queue: YarnQueue) -> Iterator[Finding]:
@@ -162,10 +157,8 @@ def _is_new_to_parent(queue: YarnQueue, label: str) -> bool:
 def check_lifetime(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-application-lifetime"
     if (queue.parent or not queue.tree.release.exempts_root_lifetime) and queue.has_own(name):
-        default, maximum = (
-            lookup.own_chain(queue, queue.tree.rows[name][0]).result().value,
-            queue.get("maximum-application-lifetime"),
-        )
+        default = lookup.own_chain(queue, queue.tree.rows[name][0]).result().value
+        maximum = queue.get("maximum-application-lifetime")
         if 0 < maximum < default:
             message = f"The default lifetime of {queue.path}, {default:,} s, is above its maximum, {maximum:,} s."
             yield queue_finding(queue, "lifetime-above-maximum", name, message)
@@ -255,10 +248,10 @@ def check_plan_queue(queue: YarnQueue) -> Iterator[Finding]:
                 yield queue_finding(queue, "bad-value", name, message, condition=condition)
 
 
-# These are in the order that YARN checks. For a dynamic queue, the first that fails decides what happens.
+# The checks of a queue's constructor, in YARN's order. For a dynamic queue, the first that fails decides what happens.
 _CHECKS = (
     check_labels_within_parent,
-    check_structure,
+    check_childless_root_and_reservable_parent,
     parsing.check_own_values,
     check_absolute_amounts,
     allocations.check_within_cluster,
@@ -275,7 +268,6 @@ _CHECKS = (
 
 
 def check_construction(queue: YarnQueue) -> Iterator[Finding]:
-    """Runs the checks that YARN makes while it constructs the queue, in YARN's order."""
     for check in _CHECKS:
         yield from check(queue)
 

@@ -3,15 +3,7 @@
 from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding
-from queueconf.schedulers.yarn.check import (
-    allocations,
-    caveats,
-    cluster,
-    monitors,
-    placement,
-    queues,
-    siblings,
-)
+from queueconf.schedulers.yarn.check import allocations, caveats, cluster, monitors, placement, queues, siblings
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -42,7 +34,7 @@ def scheduler_findings(tree: YarnTree) -> Iterator[Finding]:
 
     A refresh repeats only some of them on the tree that it parses, and checks the rules on the merged tree.
     """
-    for check in _SCHEDULER_CHECKS + (() if tree.running else _START_ONLY_CHECKS):
+    for check in _SCHEDULER_CHECKS if tree.running else _SCHEDULER_CHECKS + _START_ONLY_CHECKS:
         yield from check(tree)
 
 

@@ -15,7 +15,7 @@ from queueconf.schedulers.yarn.files.scheduler_reply import as_list
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 SOURCE = "/ws/v1/cluster/apps"
-_LONGEST_NAME = 1024
+_MAX_NAME_LENGTH = 1024
 _YEAR_3000 = 32_503_680_000_000
 
 
@@ -60,7 +60,7 @@ def _to_job(app: _App) -> Job:
     return Job(
         app.user,
         # A client that shortens a name can leave half of a surrogate pair.
-        application=app.name[:_LONGEST_NAME].encode(errors="replace").decode(),
+        application=app.name[:_MAX_NAME_LENGTH].encode(errors="replace").decode(),
         tags=tuple(filter(None, app.tags.split(","))),
         label=app.label,
         recorded_queue=app.queue,

@@ -7,7 +7,7 @@ from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemon_files
-from queueconf.schedulers.yarn.files.key_search import DESTINATION_BY_NAME, KeyGroup
+from queueconf.schedulers.yarn.files.key_search import DestinationFile, KeyGroup
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _SIGN = re.compile(rb'(<source>|"resource"\s{0,9}:\s{0,9}")yarn-default\.xml')
@@ -18,9 +18,8 @@ def is_reply(file: InputFile) -> bool:
     return bool(_SIGN.search(file.data)) and (b"<configuration" in file.data or b'"properties"' in file.data)
 
 
-def read_groups(file: InputFile) -> list[KeyGroup]:
-    """Returns the reply's keys, grouped by the site file that each came from."""
-    groups = {name: KeyGroup("", destination, whole=True) for name, destination in DESTINATION_BY_NAME.items()}
+def keys_by_site_file(file: InputFile) -> list[KeyGroup]:
+    groups = {name: KeyGroup("", DestinationFile(name), whole=True) for name in keys.SITE_FILES}
     for key, value, final, source in _from_xml(file) if xmlfile.is_xml(file) else _from_json(file):
         group = groups[daemon_files.site_file_named(source) or keys.SITE_FILE]
         group.values[key] = value
@@ -37,7 +36,9 @@ def _from_xml(file: InputFile) -> Iterator[tuple[str, ...]]:
 def _from_json(file: InputFile) -> Iterator[tuple[str, ...]]:
     document = yamltext.load(file)
     listed = document.get("properties") if isinstance(document, dict) else None
-    for item in listed if isinstance(listed, list) else ():
+    if not isinstance(listed, list):
+        return
+    for item in listed:
         if isinstance(item, dict):
             fields = (item.get(name) for name in ("key", "value", "isFinal", "resource"))
             yield tuple(field if isinstance(field, str) else "" for field in fields)

@@ -69,11 +69,10 @@ def why_daemon_file(name: str, names: Collection[str]) -> str | None:
     """Returns why a file with these keys looks like a daemon's file, which must not be stored whole, or None."""
     if name.lower().endswith("-site.xml"):
         return "its name ends in -site.xml"
-    foreign = [key for key in names if not affects_scheduler(key)]
     has_site_keys = any(key.startswith("yarn.") and not key.startswith(keys.PREFIX) for key in names)
     if has_site_keys and (secret := next(filter(is_never_stored, names), None)):
         return f"it has keys of {keys.SITE_FILE}, and {secret} may be a secret"
-    strays = sum(1 for key in foreign if _DAEMON_KEY.match(key))
+    strays = sum(1 for key in names if _DAEMON_KEY.match(key) and not affects_scheduler(key))
     reason = "it has keys of Hadoop's daemons"
     if keys.ROOT_QUEUES in names:
         return reason if strays > MAX_STRAY_KEYS else None

@@ -11,8 +11,7 @@ from queueconf.schedulers.yarn.files.site_merging import SitePart
 
 
 class ExtractedKeys(NamedTuple):
-    """What a document gives for capacity-scheduler.xml, and for the site files."""
-
+    # The keys for capacity-scheduler.xml.
     values: dict[str, str]
     # Keys given with no value. The vendors write those as an empty <value>, which defines nothing.
     emptied: frozenset[str]
@@ -72,10 +71,7 @@ def site_parts(
 
 
 def _own_keys(group: KeyGroup) -> list[str]:
-    """Returns the keys that go into capacity-scheduler.xml.
-
-    A site key put there stays there, even if YARN ignores it.
-    """
+    """Returns the keys that go into capacity-scheduler.xml. A site key put there stays, even if YARN ignores it."""
     if group.destination is DestinationFile.SCHEDULER:
         return list(filter(daemon_files.affects_scheduler, group.values))
     return [key for key in group.values if key.startswith(keys.PREFIX)]

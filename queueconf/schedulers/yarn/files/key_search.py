@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 
 from queueconf.core.spec.model import NativeFile
 from queueconf.core.text import yamltext
@@ -22,8 +22,8 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 _CLOUDERA_KEYS = (*(name for name in SCHEDULER_WIDE if name.startswith("yarn.")), keys.PREFIX + "resource-calculator")
 _CLOUDERA_NAMES = {re.sub(r"[.-]", "_", key): key for key in _CLOUDERA_KEYS}
 
-# The Fair Scheduler's settings are in most templates, and change nothing here.
-_CLOUDERA_SCHEDULER_SETTING = re.compile(
+# Names that sound like settings of this scheduler. The Fair Scheduler's are in most templates, and change nothing here.
+CLOUDERA_SCHEDULER_SETTING = re.compile(
     r"yarn_scheduler_(?!fair_|increment_)|yarn_(acl|admin_acl|node_labels?|resource_types)"
     r"|(yarn_)?resourcemanager_(scheduler_|monitor_capacity|recovery_enabled|work_preserving|ha_)|resource_types$"
 )
@@ -32,19 +32,14 @@ _CLOUDERA_SCHEDULER_SETTING = re.compile(
 class DestinationFile(Enum):
     """The file of Hadoop's that a group of keys is meant for."""
 
-    UNKNOWN = auto()
-    SCHEDULER = auto()
-    SITE = auto()
-    CORE = auto()
-    RESOURCE_TYPES = auto()
-    ELSEWHERE = auto()
+    UNKNOWN = "unknown"
+    SCHEDULER = keys.MAIN_FILE
+    SITE = keys.SITE_FILE
+    CORE = keys.CORE_FILE
+    RESOURCE_TYPES = keys.RESOURCE_TYPES_FILE
+    ELSEWHERE = "another file"
 
 
-DESTINATION_BY_NAME = {
-    keys.CORE_FILE: DestinationFile.CORE,
-    keys.SITE_FILE: DestinationFile.SITE,
-    keys.RESOURCE_TYPES_FILE: DestinationFile.RESOURCE_TYPES,
-}
 _DESTINATION_PATTERNS = (
     (DestinationFile.SCHEDULER, re.compile(r"capacity[-_]?scheduler", re.I)),
     (
@@ -61,7 +56,6 @@ _DESTINATION_PATTERNS = (
 # Dataproc writes "yarn:KEY", and Hadoop's container images "YARN-SITE.XML_KEY".
 _PREFIXED = re.compile(r"([\w-]+:|[\w-]+[._]xml_)(\w+\..+)", re.I)
 _DIRECTIVE = re.compile(r"\s*%\{[~\s]*(if|for|else|endif|endfor)\b[^}]*\}\s*")
-_LABEL_FIELDS = ("classification", "type", "name")
 
 
 @dataclass
@@ -78,16 +72,14 @@ class KeyGroup:
 
     @property
     def site_file(self) -> str | None:
-        return next(
-            (name for name, destination in DESTINATION_BY_NAME.items() if destination is self.destination), None
-        )
+        return self.destination.value if self.destination.value in keys.SITE_FILES else None
 
 
 def find_key_groups(file: InputFile) -> list[KeyGroup]:
     search = _GroupFinder(file.name)
     text = file.text()
     if xmlfile.is_bare_properties(file):
-        return [xml_group(text, file.name)]
+        return [_xml_group(text, file.name)]
     if keyvalue.is_key_value(text):
         return list(search.entries(keyvalue.parse_lines(text, file.name), (), DestinationFile.UNKNOWN))
     documents = yamltext.load_all(_without_directives(text, file.name), repeated_keys=True)
@@ -110,7 +102,7 @@ def _without_directives(text: str, file: str) -> InputFile:
     return InputFile(file, "\n".join(lines).encode())
 
 
-def xml_group(
+def _xml_group(
     text: str, file: str, place: str = "", destination: DestinationFile = DestinationFile.UNKNOWN
 ) -> KeyGroup:
     """Reads a group from a whole XML configuration, or from <property> elements with no root element."""
@@ -135,7 +127,7 @@ class _GroupFinder:
             raise InputError(f"This is nested deeper than the limit of {yamltext.MAX_NESTING} levels.", file=self.file)
         if isinstance(node, dict):
             for name, value in node.items():
-                if name.lower() in _LABEL_FIELDS and isinstance(value, str):
+                if name.lower() in ("classification", "type", "name") and isinstance(value, str):
                     destination = _guess_destination(value, destination)
             for group in self.entries(node.items(), path, destination):
                 group.whole |= _is_ambari_version(node, group)
@@ -153,7 +145,7 @@ class _GroupFinder:
     def embedded(self, text: str, path: tuple[str, ...], destination: DestinationFile) -> Iterator[KeyGroup]:
         place = " › ".join(path)
         if text.lstrip().startswith("<") and "<property" in text:
-            group = xml_group(text, self.file, place, destination)
+            group = _xml_group(text, self.file, place, destination)
             # A ConfigMap holds a whole file. A Cloudera safety valve holds only overrides.
             group.whole = "<configuration" in text and bool(path) and definitions.base_name(path[-1]) in keys.SITE_FILES
             yield group
@@ -191,7 +183,7 @@ class _GroupFinder:
 def _may_matter(group: KeyGroup) -> bool:
     if group.destination is DestinationFile.CORE:
         return True
-    return any(key.startswith("yarn.") or is_cloudera_scheduler_setting(key) for key in group.values)
+    return any(key.startswith("yarn.") or CLOUDERA_SCHEDULER_SETTING.match(key) for key in group.values)
 
 
 def _is_ambari_version(holder: dict[str, yamltext.YamlValue], group: KeyGroup) -> bool:
@@ -205,7 +197,6 @@ def _is_ambari_version(holder: dict[str, yamltext.YamlValue], group: KeyGroup) -
 
 
 def _list_item_as_entry(item: yamltext.YamlValue) -> tuple[str, yamltext.YamlValue] | None:
-    """Returns the key and value that an item of a list stands for, or None."""
     if isinstance(item, str):
         return None if "\n" in item else keyvalue.parse_line(item)
     if not isinstance(item, dict):
@@ -226,9 +217,8 @@ def _normalise_key(name: str, destination: DestinationFile) -> tuple[str, Destin
     """Turns a vendor's spelling of a key into Hadoop's, and returns the file that the spelling points to."""
     if name.startswith("YARN_CONF_"):
         # Other images spell -, _ and . as three, two and one underscores.
-        return re.sub(
-            "_{1,3}", lambda run: "._-"[len(run[0]) - 1], name.removeprefix("YARN_CONF_")
-        ), DestinationFile.SITE
+        key = re.sub("_{1,3}", lambda run: "._-"[len(run[0]) - 1], name.removeprefix("YARN_CONF_"))
+        return key, DestinationFile.SITE
     if name in _CLOUDERA_NAMES and destination is not DestinationFile.ELSEWHERE:
         return _CLOUDERA_NAMES[name], DestinationFile.SITE
     if prefixed := _PREFIXED.fullmatch(name):
@@ -238,8 +228,3 @@ def _normalise_key(name: str, destination: DestinationFile) -> tuple[str, Destin
 
 def _guess_destination(label: str, otherwise: DestinationFile) -> DestinationFile:
     return next((destination for destination, pattern in _DESTINATION_PATTERNS if pattern.search(label)), otherwise)
-
-
-def is_cloudera_scheduler_setting(name: str) -> bool:
-    """Whether a name sounds like a setting of the scheduler."""
-    return bool(_CLOUDERA_SCHEDULER_SETTING.match(name))

@@ -73,7 +73,9 @@ def _read(file: InputFile, by_name: Mapping[str, InputFile]) -> MainSource:
     wrong_files.refuse_known_wrong_file(file)
     if conf_reply.is_reply(file):
         # Such a reply has queues only if yarn-site.xml defines them.
-        return _source_from_groups(file, conf_reply.read_groups(file))._replace(why_not_kept="it is a reply of /conf")
+        return _source_from_groups(file, conf_reply.keys_by_site_file(file))._replace(
+            why_not_kept="it is a reply of /conf"
+        )
     if xmlfile.is_document(file):
         return _read_xml(file, by_name)
     try:

@@ -13,10 +13,6 @@ from queueconf.schedulers.yarn.files import conf_reply, daemon_files, key_search
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
 from queueconf.schedulers.yarn.resolve.config import VARIABLE, Config
 
-_FRAGMENT = (
-    "This does not list root's queues, so it may be a fragment, which holds only what differs from a base. "
-    "To lay it over Hadoop's stock configuration, add --over stock, or tick “It is a fragment” on the import page."
-)
 _PLACEHOLDER = re.compile(r"\{\{|\{%|<%")
 _ELEMENT_AS_VALUE = re.compile(r"<name>\s*+([^<\s]++)\s*+</name>\s*+<value>\s*+<[A-Za-z]")
 _SPEC_FILE_PATTERN = re.compile(rb"""(?:^|[{,] {0,9})["']?scheduler["']? ?: ?["']?yarn\b""", re.M)
@@ -47,12 +43,17 @@ _SITE_KEY = re.compile(rb"yarn[._](acl[._]enable|scheduler[._]m..imum[-_]+alloca
 
 
 def import_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
-    config = Config(spec)
-    if stored := next(filter(_is_stored_spec, files), None):
-        about_files = list(_unread_site_files_notice(stored, files))
-    else:
-        about_files = [*_skipped_input_notices(files, config), *_fragment_notice(config), *_placeholder_notice(config)]
-    return [*about_files, *_missing_includes(spec)]
+    config, notices = Config(spec), []
+    if not (stored := next(filter(_is_stored_spec, files), None)):
+        notices += [*_skipped_input_notices(files, config), *_unfinished_file_notices(config)]
+    elif unread := [file.name for file in files if file.name in keys.SITE_FILES]:
+        notices.append(
+            f"Not read, since {stored.name} is the whole configuration: {format_list(unread)}. Give that as the site."
+        )
+    if missing := definitions.read_definitions(spec.files).missing:
+        names = format_list(list(dict.fromkeys(include.href for include in missing)))
+        notices.append(f"The keys in {names} are left out, since what is included has to be brought too.")
+    return notices
 
 
 def site_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
@@ -70,11 +71,6 @@ def _is_stored_spec(file: InputFile) -> bool:
     return (
         bundle.is_bundle(file) if bundle.is_zip(file) else bool(_SPEC_FILE_PATTERN.search(file.data[:_SEARCHED_BYTES]))
     )
-
-
-def _unread_site_files_notice(stored: InputFile, files: Sequence[InputFile]) -> Iterator[str]:
-    if unread := [file.name for file in files if file.name in keys.SITE_FILES]:
-        yield f"Not read, since {stored.name} is the whole configuration: {format_list(unread)}. Give that as the site."
 
 
 def _skipped_input_notices(files: Sequence[InputFile], config: Config) -> Iterator[str]:
@@ -97,7 +93,10 @@ def _skipped_input_notices(files: Sequence[InputFile], config: Config) -> Iterat
         )
     read = {definitions.base_name(file.name) for file in site.site_files_among(list(others.values()))}
     read |= {definitions.base_name(found.name), *(file.name for file in (*found.files[1:], *spec.files[1:]))}
-    yield from _skipped_file_notices(by_name, read, _undefined_variables(config)[:_MAX_VARIABLES])
+    undefined_variables = _undefined_variables(config)[:_MAX_VARIABLES]
+    for name, file in by_name.items():
+        if name not in read and (why := _why_it_matters(name, file, read, undefined_variables)):
+            yield f"{name} was not read. {why}"
     yield from _skipped_key_notices(parts)
     yield from _core_include_notice(others, config)
     if found.secrets:
@@ -105,12 +104,14 @@ def _skipped_input_notices(files: Sequence[InputFile], config: Config) -> Iterat
     yield from _secret_variable_notices(parts, config)
 
 
-def _fragment_notice(config: Config) -> Iterator[str]:
+def _unfinished_file_notices(config: Config) -> Iterator[str]:
+    """Says if the file looks like a fragment, or like a template that has not been filled in."""
     if keys.ROOT_QUEUES not in config.raw and any(key.startswith(keys.PREFIX) for key in config.own):
-        yield _FRAGMENT
-
-
-def _placeholder_notice(config: Config) -> Iterator[str]:
+        yield (
+            "This does not list root's queues, so it may be a fragment, which holds only what differs from a base. "
+            "To lay it over Hadoop's stock configuration, add --over stock, "
+            "or tick “It is a fragment” on the import page."
+        )
     unfilled = [key for key, text in config.own.items() if _PLACEHOLDER.search(key + text)]
     unfilled += [key for file in config.spec.files for key in _ELEMENT_AS_VALUE.findall(file.text)]
     if unfilled:
@@ -118,12 +119,6 @@ def _placeholder_notice(config: Config) -> Iterator[str]:
             f"This may be a template for another tool: it has a placeholder in {format_list(unfilled)}. "
             "If so, bring the file that it produces, from the ResourceManager's configuration folder."
         )
-
-
-def _missing_includes(spec: Spec) -> Iterator[str]:
-    if missing := definitions.read_definitions(spec.files).missing:
-        names = format_list(list(dict.fromkeys(include.href for include in missing)))
-        yield f"The keys in {names} are left out, since what is included has to be brought too."
 
 
 def _core_include_notice(by_name: Mapping[str, InputFile], config: Config) -> Iterator[str]:
@@ -151,26 +146,14 @@ def _skipped_key_notices(parts: Iterable[site_merging.SitePart]) -> Iterator[str
     for key, (harmless, effect) in _UNMODELLED_KEYS.items():
         if values.get(key) and not re.fullmatch(harmless, values[key], re.I):
             yield f"{key} is set, and the answers leave it out. {effect}"
-    if names := list(filter(key_search.is_cloudera_scheduler_setting, values)):
+    if names := list(filter(key_search.CLOUDERA_SCHEDULER_SETTING.match, values)):
         yield (
             f"Not read, although it may bear on the answers: {format_list(names)}. "
             f"Bring the {keys.SITE_FILE} that the ResourceManager runs with."
         )
 
 
-def _skipped_file_notices(
-    by_name: Mapping[str, InputFile], read: Collection[str], undefined: Collection[str]
-) -> Iterator[str]:
-    """Yields a notice for each unread file that may matter.
-
-    `undefined` are the ${variables} that no read file defines.
-    """
-    for name, file in by_name.items():
-        if name not in read and (why := _why_it_matters(name, file, read, undefined)):
-            yield f"{name} was not read. {why}"
-
-
-def _why_it_matters(name: str, file: InputFile, read: Collection[str], undefined: Collection[str]) -> str | None:
+def _why_it_matters(name: str, file: InputFile, read: Collection[str], undefined_variables: list[str]) -> str | None:
     if any(name.startswith(original) for original in read):
         # A backup or a sample, such as capacity-scheduler.xml.bak.
         return None
@@ -182,7 +165,7 @@ def _why_it_matters(name: str, file: InputFile, read: Collection[str], undefined
         return f"It has keys of {keys.SITE_FILE}: give it as a site file."
     if keys.queue_key(keys.ROOT, "").encode() in file.data:
         return "It has keys of queues too, but the main file does not include it."
-    if variable := next((undefined_name for undefined_name in undefined if _defines(file, undefined_name)), None):
+    if variable := next((wanted for wanted in undefined_variables if _defines(file, wanted)), None):
         return f"It seems to define ${{{variable}}}. If the ResourceManager gets that value, add it as a site key."
     return None
 

@@ -38,10 +38,7 @@ def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
 
 
 def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, by_name: Mapping[str, InputFile]) -> Spec:
-    """Adds the site's keys and the JSON rules file.
-
-    Other files are dropped, since such a folder also holds passwords.
-    """
+    """Adds the site's keys and the JSON rules file. Other files are dropped, since they may hold passwords."""
     others = {name: file for name, file in by_name.items() if file.name != found.name}
     if parts := [*found.site, *site.read_site_parts_in_folder(others)]:
         spec = spec.model_copy(update={"site": site_merging.merge_site(spec.site, parts, Config(spec).own.values())})
@@ -55,18 +52,14 @@ def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, by_name
 
 
 def spec_from_keys(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
-    """Builds a spec from flat keys.
-
-    Double braces are plain text, except in the `authored` keys, which come from a spec.
-    """
+    """Double braces are plain text, except in the `authored` keys, which come from a spec."""
     queues, plain_lists = _listed_queues(values)
     sections: dict[Section, dict[str, str]] = {Section.SETTINGS: {}, Section.OTHER: {}}
     for key, text in values.items():
         if key not in plain_lists:
             section, path, name = keys.locate_key(key, queues)
-            (queues[path] if section is Section.QUEUE else sections[section])[name] = (
-                text if key in authored else escape_jinja(text)
-            )
+            holder = queues[path] if section is Section.QUEUE else sections[section]
+            holder[name] = text if key in authored else escape_jinja(text)
     return Spec(
         format=1,
         scheduler="yarn",

@@ -54,7 +54,8 @@ def _from_xml(element: etree._Element) -> dict[str, yamltext.YamlValue]:
 def _read_descendants(parent: dict[str, yamltext.YamlValue], parent_path: str, file: str) -> Iterator[LiveQueue]:
     if parent_path.count(".") >= MAX_DEPTH:
         raise InputError(f"The tree is past the limit of {MAX_DEPTH} levels.", file=file)
-    for entry in _children(parent):
+    children = parent.get("queues")
+    for entry in as_list(children.get("queue") if isinstance(children, dict) else children):
         if not isinstance(entry, dict) or not isinstance(name := entry.get("queueName"), str):
             raise InputError(f"A queue under {parent_path} has no queueName.", file=file)
         path = f"{parent_path}.{name}"
@@ -71,13 +72,6 @@ def _read_descendants(parent: dict[str, yamltext.YamlValue], parent_path: str, f
         if dynamic or queue.state != "RUNNING" or queue.applications:
             yield queue
         yield from _read_descendants(entry, path, file)
-
-
-def _children(entry: dict[str, yamltext.YamlValue]) -> list[yamltext.YamlValue]:
-    children = entry.get("queues")
-    if isinstance(children, dict):
-        children = children.get("queue")
-    return as_list(children)
 
 
 def as_list(value: yamltext.YamlValue) -> list[yamltext.YamlValue]:

@@ -41,16 +41,17 @@ def strip_secrets_from_files(
         if has_secret_keys or "fallback" in text:
             secret = list(filter(_is_secret, _all_definitions(xmlfile.scan(file).items)))
             places += [definition.key for definition in secret]
-            text = _without_properties(text, secret)
+            text = _replace_with_comments(text, secret)
         if any(secret_spans(text, is_prose=True)):
             text, lines = _with_prose_masked(text)
             places += [f"line {line} of {file.name}" for line in lines]
             refuse_secret_text("a value", text, file=file.name)
         cleaned.append(file if text == file.text else file.model_copy(update={"text": text}))
-    for key, text in read_definitions(tuple(cleaned)).values().items() if places else ():
-        # Masking changed a value. That happens if a comment splits it, so that its second part looks like prose.
-        if REDACTED in text and text != values.get(key):
-            raise secret_error(key)
+    if places:
+        for key, text in read_definitions(tuple(cleaned)).values().items():
+            # Masking changed a value. That happens if a comment splits it, so that its second part looks like prose.
+            if REDACTED in text and text != values.get(key):
+                raise secret_error(key)
     return tuple(cleaned), list(dict.fromkeys(places))
 
 
@@ -66,8 +67,7 @@ def _all_definitions(items: list[xmlfile.Definition | xmlfile.Include]) -> Itera
             yield from _all_definitions(item.fallback)
 
 
-def _without_properties(text: str, definitions: list[xmlfile.Definition]) -> str:
-    """Replaces each of the definitions with a comment."""
+def _replace_with_comments(text: str, definitions: list[xmlfile.Definition]) -> str:
     data, pieces, position = text.encode(), [], 0
     for definition in sorted(definitions, key=lambda item: item.tags):
         start, end = definition.tags[0], xmlfile.element_end(data, definition.tags)

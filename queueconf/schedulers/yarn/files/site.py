@@ -48,29 +48,23 @@ def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
 
 def read_site_parts_in_folder(by_name: Mapping[str, InputFile]) -> list[site_merging.SitePart]:
     """Reads the site files that lie beside the main file. Like Hadoop, it goes by their exact names."""
-    return [
-        _read_xml_part(by_name[name], name, by_name) for name in keys.SITE_FILES if name in by_name
-    ] + _absent_from_folder(by_name)
+    parts = [_read_xml_part(by_name[name], name, by_name) for name in keys.SITE_FILES if name in by_name]
+    return parts + _absent_from_folder(by_name)
 
 
 def _absent_from_folder(by_name: Mapping[str, InputFile]) -> list[site_merging.SitePart]:
     """Returns an empty resource-types.xml if a whole folder has none, since Hadoop treats it so."""
-    is_folder = keys.SITE_FILE in by_name and by_name[keys.SITE_FILE].with_folder
-    return (
-        [site_merging.SitePart(keys.RESOURCE_TYPES_FILE, whole=True)]
-        if is_folder and keys.RESOURCE_TYPES_FILE not in by_name
-        else []
-    )
+    if keys.SITE_FILE in by_name and by_name[keys.SITE_FILE].with_folder and keys.RESOURCE_TYPES_FILE not in by_name:
+        return [site_merging.SitePart(keys.RESOURCE_TYPES_FILE, whole=True)]
+    return []
 
 
 def _included_by(file: InputFile, by_name: Mapping[str, InputFile]) -> list[str]:
     if len(by_name) == 1 or not xmlfile.is_document(file):
         return []
     with wrong_files.explain_parse_errors(file):
-        return [
-            included.name
-            for included in definitions.file_with_includes(file, definitions.base_name(file.name), by_name)[1:]
-        ]
+        files = definitions.file_with_includes(file, definitions.base_name(file.name), by_name)
+    return [included.name for included in files[1:]]
 
 
 def _read_parts(file: InputFile, by_name: Mapping[str, InputFile]) -> list[site_merging.SitePart]:
@@ -79,7 +73,7 @@ def _read_parts(file: InputFile, by_name: Mapping[str, InputFile]) -> list[site_
     if _OTHER_FILE.fullmatch(name):
         raise InputError(f"This is none of {format_list(keys.SITE_FILES)}. Leave it out.", file=file.name)
     if conf_reply.is_reply(file):
-        parts = extraction.site_parts(conf_reply.read_groups(file), file.name)
+        parts = extraction.site_parts(conf_reply.keys_by_site_file(file), file.name)
     elif xmlfile.is_document(file):
         parts = [_read_xml_part(file, daemon_files.site_file_named(name), by_name)]
     else:
@@ -97,14 +91,12 @@ def _read_parts(file: InputFile, by_name: Mapping[str, InputFile]) -> list[site_
 
 
 def _require_site_keys(names: Collection[str], file: InputFile) -> None:
-    is_named, has_queues = definitions.base_name(file.name) == keys.SITE_FILE, keys.ROOT_QUEUES in names
-    if not names or (is_named and not has_queues):
+    file_name, has_queues = definitions.base_name(file.name), keys.ROOT_QUEUES in names
+    if not names or (file_name == keys.SITE_FILE and not has_queues):
         return
     if not any(key.startswith("yarn.") for key in names):
         raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
-    if all(key.startswith(keys.PREFIX) for key in names) or (
-        has_queues and definitions.base_name(file.name) == keys.MAIN_FILE
-    ):
+    if all(key.startswith(keys.PREFIX) for key in names) or (has_queues and file_name == keys.MAIN_FILE):
         raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
 
 

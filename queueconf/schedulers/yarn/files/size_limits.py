@@ -1,7 +1,4 @@
-"""Refuses a tree that is too large to work on.
-
-Variables, dotted names and labels can make a small file expand a lot.
-"""
+"""Refuses a tree that is too large to work on. Variables, dotted names and labels can make a small file expand."""
 
 from contextlib import suppress
 
@@ -16,8 +13,12 @@ MAX_SUBSTITUTED = 20_000_000
 
 
 def check_size(spec: Spec) -> None:
-    tree = YarnTree(spec)
-    _check_variables(tree)
+    tree, expanded_length = YarnTree(spec), 0
+    for text in (raw for raw in tree.config.raw.values() if "${" in raw):
+        with suppress(BadValue):
+            expanded_length += len(tree.config.expand(text))
+        if expanded_length > MAX_SUBSTITUTED:
+            raise InputError(f"The values with ${{…}} expand past the limit of {MAX_SUBSTITUTED:,} characters.")
     in_keys = (label for labels in tree.config.labels_by_path.values() for label in labels)
     partitions = len({"", *in_keys, *(group.label for group in tree.spec.nodes)})
     for count, queue in enumerate(tree.walk(), 1):
@@ -33,12 +34,3 @@ def check_queue(path: str, count: int) -> None:
         raise InputError(f"The path {path[:60]}… is past the limit of {MAX_DEPTH} levels.")
     if len(path) > MAX_PATH_LENGTH:
         raise InputError(f"The path {path[:60]}… is past the limit of {MAX_PATH_LENGTH:,} characters.")
-
-
-def _check_variables(tree: YarnTree) -> None:
-    total = 0
-    for text in (raw for raw in tree.config.raw.values() if "${" in raw):
-        with suppress(BadValue):
-            total += len(tree.config.expand(text))
-        if total > MAX_SUBSTITUTED:
-            raise InputError(f"The values with ${{…}} expand past the limit of {MAX_SUBSTITUTED:,} characters.")

@@ -61,10 +61,13 @@ def _insertion_points(
     added: dict[str, str], found: definitions.Definitions, spec: Spec, wanted: set[str]
 ) -> Iterator[tuple[str, xmlfile.Definition | None]]:
     """Yields each new key with the definition to follow: its queue's last, or None for the end of the file."""
-    last: dict[tuple[str, str], xmlfile.Definition] = {}
-    for key, definition in found.winners.items() if added else ():
-        if definition.file == keys.MAIN_FILE and not definition.in_fallback and key in wanted:
-            last[keys.locate_key(key, spec.queues)[:2]] = definition
+    if not added:
+        return
+    last = {
+        keys.locate_key(key, spec.queues)[:2]: definition
+        for key, definition in found.winners.items()
+        if definition.file == keys.MAIN_FILE and not definition.in_fallback and key in wanted
+    }
     places = {key: keys.locate_key(key, spec.queues) for key in added}
     # The order does not depend on how the keys were authored, so that moving one into a preset changes no byte.
     holders = {holder: index for index, holder in enumerate(dict.fromkeys(place[:2] for place in places.values()))}

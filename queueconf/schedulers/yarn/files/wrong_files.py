@@ -16,14 +16,14 @@ from queueconf.schedulers.yarn.files import conf_reply
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _BRING = f"Bring {keys.MAIN_FILE}, from the ResourceManager's configuration folder"
-_FAIR = "This is a Fair Scheduler file. Convert it with `yarn fs2cs`, and bring the capacity-scheduler.xml from that."
-_SITE = f"This holds the keys of {keys.SITE_FILE}, and no queues. {_BRING}, with this as its site file."
-_CONF = f"This is a reply of /conf, which has the site's keys and no queues. {_BRING}, with this as its site file."
 _NODES = f"{_BRING}, and give the nodes' total for each label as the cluster size."
 
 # Each is recognised by a pattern near the start, which a broken or cut-off file has too.
 _WRONG_KINDS = (
-    (rb"<allocations[\s>/]", _FAIR),
+    (
+        rb"<allocations[\s>/]",
+        "This is a Fair Scheduler file. Convert it with `yarn fs2cs`, and bring the capacity-scheduler.xml from that.",
+    ),
     (rb"(?i)<(!doctype )?html[\s>]", f"This is a web page. {_BRING}, or save the raw file instead of the page."),
     (
         rb'"schedulerInfo"\s*:|<schedulerInfo[\s>]',
@@ -48,10 +48,15 @@ _DEPLOYED = "the file that it produces, from the ResourceManager's configuration
 def require_configuration(file: InputFile, name: str) -> None:
     """Raises InputError unless the file is a Hadoop <configuration>. `name` is the file that it should be."""
     with explain_parse_errors(file):
-        root = etree.QName(xmlfile.parse(file)).localname
-    if root != "configuration":
-        raise InputError(f"The root element is <{root}>, where {name} has <configuration>.", file=file.name)
-    refuse_xml_template(file)
+        root = xmlfile.parse(file)
+    if (tag := etree.QName(root).localname) != "configuration":
+        raise InputError(f"The root element is <{tag}>, where {name} has <configuration>.", file=file.name)
+    # XML with a template's loops or conditions between its elements would parse with every branch in force.
+    if any(pattern in file.data for pattern in (b"{%", b"{{", b"%{")):
+        elements = [root, *root.iterfind("property")]
+        between = [text for element in elements for text in (element.text, *(child.tail for child in element)) if text]
+        if any(map(_STATEMENT.search, between)):
+            raise source_code_error(file) or _error_for(file, _PLACEHOLDERS)
 
 
 def require_not_empty(file: InputFile) -> None:
@@ -72,11 +77,13 @@ def no_queues_error(file: InputFile, names: Collection[str]) -> InputError:
     if not names and (refusal := source_code_error(file)):
         return refusal
     if conf_reply.is_reply(file):
-        cause = _CONF
+        cause = (
+            f"This is a reply of /conf, which has the site's keys and no queues. {_BRING}, with this as its site file."
+        )
     elif any(key.startswith(keys.HADOOP_1_PREFIX) for key in names):
         cause = f"This is for the scheduler of Hadoop 1, whose keys YARN does not read. {_BRING}, on Hadoop 3."
     elif any(key.startswith("yarn.") for key in names):
-        cause = _SITE
+        cause = f"This holds the keys of {keys.SITE_FILE}, and no queues. {_BRING}, with this as its site file."
     elif any(key.startswith(("fs.", "dfs.", "hadoop.", "mapreduce.")) for key in names):
         cause = f"This is another of Hadoop's files, such as core-site.xml or hdfs-site.xml. {_BRING}."
     elif keys.PREFIX.encode() in file.data:
@@ -140,22 +147,8 @@ def explain_parse_errors(file: InputFile) -> Iterator[None]:
 
 
 def source_code_error(file: InputFile) -> InputError | None:
-    """Returns the error for a file that is source code or a template, or None."""
     language = _language_by_name(file) or _language_by_content(file)
     return _error_for(file, language) if language else None
-
-
-def refuse_xml_template(file: InputFile) -> None:
-    """Refuses XML with a template's loops or conditions between its elements.
-
-    It would parse with every branch in force.
-    """
-    if any(pattern in file.data for pattern in (b"{%", b"{{", b"%{")):
-        root = xmlfile.parse(file)
-        elements = [root, *root.iterfind("property")]
-        between = [text for element in elements for text in (element.text, *(child.tail for child in element)) if text]
-        if any(map(_STATEMENT.search, between)):
-            raise source_code_error(file) or _error_for(file, _PLACEHOLDERS)
 
 
 def _language_by_name(file: InputFile) -> _Language | None:
@@ -163,9 +156,8 @@ def _language_by_name(file: InputFile) -> _Language | None:
 
 
 def _language_by_content(file: InputFile) -> _Language | None:
-    return next(
-        (language for language in _LANGUAGES if re.search(language.pattern, file.data[:_SEARCHED_BYTES], re.M)), None
-    )
+    start = file.data[:_SEARCHED_BYTES]
+    return next((language for language in _LANGUAGES if re.search(language.pattern, start, re.M)), None)
 
 
 def _error_for(file: InputFile, language: _Language) -> InputError:

@@ -53,10 +53,7 @@ class Definitions:
 
 
 def base_name(path: str) -> str:
-    """Strips the folders.
-
-    Files are matched by name alone, since paths on the ResourceManager's host mean nothing here.
-    """
+    """Strips the folders. Files are matched by name, since paths on the ResourceManager's host mean nothing here."""
     return path.replace("\\", "/").rpartition("/")[2]
 
 
@@ -100,11 +97,8 @@ def current_definitions(spec: Spec) -> Definitions:
         return written
     names, found = spec.renamed.lookup(spec.paths), Definitions(root_tags=written.root_tags, missing=written.missing)
     for definition in written.in_order:
-        name = (
-            definition.key.removeprefix(keys.PREFIX)
-            if definition.key.startswith(keys.PREFIX)
-            else _OTHER + definition.key
-        )
+        key = definition.key
+        name = key.removeprefix(keys.PREFIX) if key.startswith(keys.PREFIX) else _OTHER + key
         if not names.may_be_renamed(name):
             found.add(definition)
         elif not names.can_rename_key(name) and (definition.text is not None or definition.final):
@@ -112,8 +106,8 @@ def current_definitions(spec: Spec) -> Definitions:
         elif (new_name := names.key_now(name)) == name:
             found.add(definition)
         else:
-            key = new_name.removeprefix(_OTHER) if new_name.startswith(_OTHER) else keys.PREFIX + new_name
-            found.renamed.append(definition._replace(key=key))
+            new_key = new_name.removeprefix(_OTHER) if new_name.startswith(_OTHER) else keys.PREFIX + new_name
+            found.renamed.append(definition._replace(key=new_key))
             found.add(found.renamed[-1])
     return found
 

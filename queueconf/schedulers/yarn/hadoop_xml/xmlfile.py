@@ -42,9 +42,8 @@ class Include(NamedTuple):
 
 
 class ScannedFile(NamedTuple):
-    """A file's properties and includes, and the offsets of its root element's start and end tags."""
-
     items: list[Definition | Include]
+    # Where the root element's start and end tags begin.
     root_tags: tuple[int, int]
 
 

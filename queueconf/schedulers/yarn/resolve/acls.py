@@ -28,7 +28,7 @@ class _Grant(NamedTuple):
 def resolve_acl(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     """Returns the queue's own ACL. Its `combined` field has everyone who gets in, through ancestors too."""
     own = look_up(queue, row)
-    grants = [*_other_grants(queue, row.name)]
+    grants = list(_other_grants(queue, row.name))
     if queue.has_registered_acls and own.value != Acl():
         grants.insert(0, _Grant(queue.path, row.name, own))
     return replace(own, combined=_apply_site_settings(queue, _combine_grants(queue, row.name, own, grants)))

@@ -1,12 +1,11 @@
 """Compares and rounds resources as Hadoop's two calculators do: by memory alone, or by the dominant share."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
-from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
+from queueconf.schedulers.yarn.java import INT_MAX, ceiling, divide, f32, truncate
 from queueconf.schedulers.yarn.values.types import UNITS, AmountsWithUnits
 
 DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
@@ -65,7 +64,7 @@ class ResourceCalculator:
     def times_rounded_up(self, resources: Resources, fraction: float, step: Resources) -> Resources:
         exact = {name: resources[name] * fraction for name in self.names}
         whole = {
-            name: _ceiling(f32(amount)) if self.dominant else truncate(amount + 0.5) for name, amount in exact.items()
+            name: ceiling(f32(amount)) if self.dominant else truncate(amount + 0.5) for name, amount in exact.items()
         }
         rounded = {
             name: _round_down_to_multiple(amount + max(step[name] - 1, 0), step[name]) for name, amount in whole.items()
@@ -83,11 +82,6 @@ class ResourceCalculator:
         if self.dominant:
             return amounts
         return {MEMORY: amounts[MEMORY], VCORES: 1 if amounts[MEMORY] > 0 else 0}
-
-
-def _ceiling(number: float) -> int:
-    """Rounds up and casts to a long. Python's ceil raises for infinity and NaN, and Java's does not."""
-    return truncate(math.ceil(number) if math.isfinite(number) else number)
 
 
 def _round_down_to_multiple(amount: int, step: int) -> int:

@@ -62,25 +62,16 @@ def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 def state_before_own_key(queue: "YarnQueue") -> str:
     """Returns the state that a surviving queue has just before the refresh reads its own `state` key."""
     assert queue.before_refresh
-    return (
-        _state_after_stopping(queue)
-        if queue.parent and _is_being_stopped(queue.parent)
-        else str(queue.before_refresh.get("state"))
-    )
+    if queue.parent and _is_being_stopped(queue.parent):
+        return _state_after_stopping(queue)
+    return str(queue.before_refresh.get("state"))
 
 
 def _is_being_stopped(queue: "YarnQueue") -> bool:
-    """Whether the refresh stops this queue or an ancestor.
-
-    Stopping a parent stops all below it; starting one does not.
-    """
-    if queue.parent and _is_being_stopped(queue.parent):
-        return True
-    return (
-        queue.before_refresh is not None
-        and not queue.before_refresh.stopped
-        and queue.has_own("state")
-        and queue.stopped
+    """Whether the refresh stops this queue or an ancestor. A stop reaches all queues below; a start does not."""
+    return any(
+        holder.before_refresh and not holder.before_refresh.stopped and holder.has_own("state") and holder.stopped
+        for holder in reversed([*queue.lineage()])
     )
 
 

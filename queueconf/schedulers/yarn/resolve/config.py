@@ -11,7 +11,7 @@ from functools import cached_property
 
 from queueconf.core.compose import Composition
 from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, Origin
-from queueconf.core.spec.model import Address, Section, Site, Spec
+from queueconf.core.spec.model import Site, Spec
 from queueconf.schedulers.yarn import keys, releases
 from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
 from queueconf.schedulers.yarn.values.types import BadValue
@@ -64,7 +64,6 @@ class Config:
         return Config(self.spec) if self.core_site_keys else self
 
     def from_core_site(self) -> list[str]:
-        """Returns the keys whose value comes from core-site.xml."""
         return [key for key in self.site.set if self.site.sources.get(key) == keys.CORE_FILE]
 
     def site_file_of(self, key: str) -> str:
@@ -82,17 +81,14 @@ class Config:
 
     def expand(self, raw: str, scope: VariableScope = VariableScope.ALL) -> str:
         """Substitutes ${variables} as Hadoop does, which stops at the first one that is not defined."""
-        text = raw
         if scope is VariableScope.NONE:
             return raw
+        text = raw
         for _ in range(MAX_SUBSTITUTIONS):
             match = VARIABLE.search(text)
-            value = match and self._variable(match[1])
-            if (
-                match is None
-                or value is None
-                or (scope is VariableScope.ENVIRONMENT and not match[1].startswith("env."))
-            ):
+            if match is None or (scope is VariableScope.ENVIRONMENT and not match[1].startswith("env.")):
+                return text
+            if (value := self._variable(match[1])) is None:
                 return text
             if match[0] in value:
                 return raw
@@ -141,7 +137,6 @@ class Config:
         return keys.RESOURCE_TYPES in self.site.set or (self.site.whole and self.site.with_resource_types)
 
     def why_assumed_off(self, key: str) -> str:
-        """Says why a site switch is only assumed to be off."""
         if variable := self.unresolved.get(key):
             return f"{key} is assumed off, since no given file defines ${{{variable}}}"
         return f"{key} is assumed off, since no whole {keys.SITE_FILE} was given"
@@ -153,7 +148,7 @@ class Config:
     def origin(self, key: str, *, site: bool = False) -> Origin:
         """Returns where the value in force is written, or where it would be written if the key is not set."""
         if site or self.from_site(key):
-            address = Address(section=Section.SITE, name=key)
+            address = keys.site_address(key)
             return Origin(address, key, self.site_file_of(key), recipe=self.composition.recipe(address))
         return self._own_origin(key)
 
@@ -204,8 +199,7 @@ class Config:
 
     @cached_property
     def label_keys(self) -> list[str]:
-        sign = keys.LABELS + "."
-        return [key for key in self.raw if sign in key and key.startswith(keys.PREFIX)]
+        return [key for key in self.raw if f"{keys.LABELS}." in key and key.startswith(keys.PREFIX)]
 
     @cached_property
     def labels_by_path(self) -> dict[str, set[str]]:

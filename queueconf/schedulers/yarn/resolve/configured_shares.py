@@ -56,9 +56,8 @@ def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
     """
     if queue.before_refresh is None or queue.tree.is_legacy:
         return ConfiguredShare(1.0, 1.0)
-    return ConfiguredShare(
-        queue.before_refresh.effective_share("").relative, queue.before_refresh.effective_share("").relative_maximum
-    )
+    old = queue.before_refresh.effective_share("")
+    return ConfiguredShare(old.relative, old.relative_maximum)
 
 
 def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
@@ -78,22 +77,22 @@ def capacity_types_of(
 
     As in Hadoop, 0% has no type, and absolute amounts hide the percentages that came before them.
     """
-    styles = set(earlier)
+    found = set(earlier)
     labels = java.hash_order(sorted(labels))
     for queue in queues:
         for label in labels:
             configured = queue.configured_share(label)
             if configured.fraction > 0:
-                styles.add(CapacityType.PERCENT)
+                found.add(CapacityType.PERCENT)
             if configured.weight is not None:
-                styles.add(CapacityType.WEIGHT)
+                found.add(CapacityType.WEIGHT)
             if is_absolute_on(queue, label) if queue.tree.release.keeps_zero_amounts else configured.amounts:
-                styles = styles - {CapacityType.PERCENT} | {CapacityType.ABSOLUTE}
-    return styles
+                found = found - {CapacityType.PERCENT} | {CapacityType.ABSOLUTE}
+    return found
 
 
-def main_capacity_type(styles: set[CapacityType]) -> CapacityType:
-    """Returns the type that YARN goes by: weights before amounts, and percentages if there is neither."""
-    return next(
-        (style for style in (CapacityType.WEIGHT, CapacityType.ABSOLUTE) if style in styles), CapacityType.PERCENT
-    )
+def main_capacity_type(types: set[CapacityType]) -> CapacityType:
+    """Returns the type that YARN goes by when there are several, or none."""
+    if CapacityType.WEIGHT in types:
+        return CapacityType.WEIGHT
+    return CapacityType.ABSOLUTE if CapacityType.ABSOLUTE in types else CapacityType.PERCENT

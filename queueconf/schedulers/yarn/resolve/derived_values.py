@@ -53,10 +53,8 @@ def absolute_maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> 
             if parent
             else "the partition"
         )
-        formula, source = (
-            f"{format_percent(queue.configured_share(label).maximum_fraction)} × {above}",
-            "maximum-capacity",
-        )
+        formula = f"{format_percent(queue.configured_share(label).maximum_fraction)} × {above}"
+        source = "maximum-capacity"
     inputs = queue.input(keys.with_label(label, source)), *_parent_inputs(queue, label, row.name)
     return derived_value(_as_percent(own.maximum_fraction), formula, *inputs)
 

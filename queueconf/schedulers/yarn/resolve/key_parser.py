@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from queueconf.core.text.inputs import MAX_DEPTH
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve import unmodelled_properties
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import Property
@@ -42,7 +43,10 @@ QUEUE_PROPERTIES = PropertyIndex(
     [Property("queues", "", ""), *(row for row in PROPERTIES if row.lookup), *unmodelled_properties.ON_QUEUES]
 )
 GLOBAL_PROPERTIES = PropertyIndex(
-    [*(row for row in SCHEDULER_WIDE.values() if row.name[:5] != "yarn."), *unmodelled_properties.SCHEDULER_WIDE]
+    [
+        *(row for row in SCHEDULER_WIDE.values() if not row.name.startswith("yarn.")),
+        *unmodelled_properties.SCHEDULER_WIDE,
+    ]
 )
 
 
@@ -58,15 +62,12 @@ class ParsedKey(NamedTuple):
     rows: Rows
 
     def row_in(self, version: str) -> Property | None:
-        lacks_template = self.template.startswith(keys.V2) and version not in _V2_VERSIONS
+        lacks_template = self.template.startswith(keys.V2) and version not in SINCE_3_4
         return None if lacks_template else next((row for row in self.rows if version in row.versions), None)
 
     @property
     def versions(self) -> list[str]:
         return sorted({version for row in self.rows for version in row.versions if self.row_in(version)})
-
-
-_V2_VERSIONS = QUEUE_PROPERTIES.exact[keys.V2 + "enabled"][0].versions
 
 
 @lru_cache(maxsize=4096)

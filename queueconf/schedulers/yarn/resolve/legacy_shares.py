@@ -1,7 +1,4 @@
-"""Divides a partition among queues as legacy queue mode does.
-
-Fractions are 32-bit floats, and amounts are truncated.
-"""
+"""Divides a partition among queues as legacy queue mode does: in 32-bit fractions, and truncated amounts."""
 
 import math
 from collections.abc import Sequence
@@ -46,12 +43,8 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
     is_divided = label in (queue.labels if release.queues_compute_own_share or queue.is_v1_leaf else parent.labels)
     if queue.is_absolute and is_divided:
         return _share_from_amounts(queue, parent, label)
-    configured, parent_share, weighted = (
-        queue.configured_share(label),
-        parent.effective_share(label),
-        queue.cached(weight_share, label),
-    )
-    relative, remark = max(configured.fraction, weighted), _no_capacity_remark(queue, label)
+    configured, parent_share = queue.configured_share(label), parent.effective_share(label)
+    relative, remark = max(configured.fraction, queue.cached(weight_share, label)), _no_capacity_remark(queue, label)
     fraction = scale_fraction(relative, parent_share.fraction) if relative > 0 else fractions_at_parse(queue, label)[0]
     maximum_fraction = scale_fraction(configured.maximum_fraction, parent_share.maximum_fraction)
     if queue.is_v1_leaf and math.isnan(configured.maximum_fraction):
@@ -64,23 +57,15 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
     ):
         remark = "the refresh leaves it the share that its old weight gave it"
     total = queue.tree.total(label) if is_divided else NO_RESOURCES
-    return EffectiveShare(
-        fraction,
-        maximum_fraction,
-        multiply(total, fraction),
-        multiply(total, maximum_fraction),
-        relative,
-        remark=remark,
-    )
+    guaranteed, maximum = multiply(total, fraction), multiply(total, maximum_fraction)
+    return EffectiveShare(fraction, maximum_fraction, guaranteed, maximum, relative, remark=remark)
 
 
 def whole_partition(root: "YarnQueue", label: str) -> EffectiveShare:
+    if label not in root.labels:
+        return EffectiveShare()
     total = root.tree.total(label)
-    return (
-        EffectiveShare(1.0, max(root.configured_share(label).maximum_fraction, 0), total, total, 1.0)
-        if label in root.labels
-        else EffectiveShare()
-    )
+    return EffectiveShare(1.0, max(root.configured_share(label).maximum_fraction, 0), total, total, 1.0)
 
 
 def weight_share(queue: "YarnQueue", label: str) -> float:
@@ -122,12 +107,9 @@ def child_capacity_types(parent: "YarnQueue", _: str = "") -> set[CapacityType]:
     return parent.fold_children(_add_capacity_types, set[CapacityType](), "")
 
 
-def _add_capacity_types(styles: set[CapacityType], children: Sequence["YarnQueue"], _: str) -> set[CapacityType]:
-    return (
-        capacity_types_of(children, children[0].parent.partitions, styles)
-        if children and children[0].parent
-        else styles
-    )
+def _add_capacity_types(types: set[CapacityType], children: Sequence["YarnQueue"], _: str) -> set[CapacityType]:
+    parent = children[0].parent if children else None
+    return capacity_types_of(children, parent.partitions, types) if parent else types
 
 
 def weight_sum(parent: "YarnQueue", label: str) -> float:
@@ -159,15 +141,12 @@ def _share_from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> 
         ratios = {name: f32(f32(parent_share.guaranteed[name]) / f32(amount)) for name, amount in wanted.items()}
         guaranteed = Resources({name: truncate(f32(f32(x) * ratios.get(name, 1))) for name, x in guaranteed.items()})
         remark = f"scaled, since {parent.path} has {parent_share.guaranteed} and its children ask for {asked}"
-    maximum = parent.configured_share(label).maximum_amounts or parent_share.maximum
-    if not tree.release.queues_compute_own_share:
+    parent_limit, maximum = parent.configured_share(label).maximum_amounts, parent_share.maximum
+    if tree.release.queues_compute_own_share:
+        maximum = parent_limit or maximum
+    elif parent.parent:
         # The parent's own effective maximum is passed over for the grandparent's.
-        grandparent = parent.parent
-        maximum = (
-            (parent.configured_share(label).maximum_amounts or grandparent.effective_share(label).maximum)
-            if grandparent
-            else parent_share.maximum
-        )
+        maximum = parent_limit or parent.parent.effective_share(label).maximum
     if configured.maximum_amounts:
         maximum = tree.calculator.smaller(configured.maximum_amounts, maximum, tree.total(label))
     relative = tree.calculator.ratio(guaranteed, parent_share.guaranteed, tree.whole_cluster)

@@ -37,7 +37,9 @@ def with_live_states(tree: AnyTree, *, as_edited: bool = False) -> AnyTree:
             queue.held_back = live.held_back
             if not (as_edited and (live.state == RUNNING or _is_started_by_key(queue))):
                 queue.live_state = live.state
-            for holder in queue.lineage() if queue.is_leaf else ():
+            if not queue.is_leaf:
+                continue
+            for holder in queue.lineage():
                 holder.applications += live.applications
                 # Asking for a container on a label makes YARN keep figures for that label.
                 if live.applications > live.held_back and (label := _am_label(queue)):

@@ -17,13 +17,13 @@ from queueconf.schedulers.yarn.resolve import (
     highlights,
     legacy_shares,
     lookup,
-    queue_kinds,
     templates,
     v1_parents,
     vector_shares,
 )
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, QueueScope, field_for
+from queueconf.schedulers.yarn.resolve.queue_kinds import SCOPE_TESTS, CreationMethod, kind_of, labels_of
 from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
 from queueconf.schedulers.yarn.values.types import ParseContext
 
@@ -41,7 +41,7 @@ class YarnQueue:
         tree: "YarnTree",
         parent: "YarnQueue | None",
         name: str,
-        creation_method: queue_kinds.CreationMethod = queue_kinds.CreationMethod.STATIC,
+        creation_method: CreationMethod = CreationMethod.STATIC,
     ) -> None:
         self.tree = tree
         self.parent = parent
@@ -51,24 +51,17 @@ class YarnQueue:
         self.depth: int = parent.depth + 1 if parent else 1
         if self.depth > MAX_DEPTH:
             raise InputError(f"{self.path} is deeper than the limit of {MAX_DEPTH} levels.")
-        self.is_v2_child: bool = creation_method in (
-            queue_kinds.CreationMethod.V2_LEAF,
-            queue_kinds.CreationMethod.V2_PARENT,
-        )
-        self.is_v1_leaf: bool = creation_method is queue_kinds.CreationMethod.V1_LEAF
-        self.is_reservation: bool = creation_method is queue_kinds.CreationMethod.RESERVATION
-        self.dynamic: bool = creation_method is not queue_kinds.CreationMethod.STATIC
+        self.is_v2_child: bool = creation_method in (CreationMethod.V2_LEAF, CreationMethod.V2_PARENT)
+        self.is_v1_leaf: bool = creation_method is CreationMethod.V1_LEAF
+        self.is_reservation: bool = creation_method is CreationMethod.RESERVATION
+        self.dynamic: bool = creation_method is not CreationMethod.STATIC
         self.sees_template_only: bool = self.is_v1_leaf and not tree.release.has_full_v1_leaves
-        self.child_names = (
-            keys.child_names(tree.text(self.key("queues")))
-            if creation_method is queue_kinds.CreationMethod.STATIC
-            else []
-        )
+        self.child_names = [] if self.dynamic else keys.child_names(tree.text(self.key("queues")))
         # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
-        self.has_v2: bool = creation_method is queue_kinds.CreationMethod.V2_PARENT or (
+        self.has_v2: bool = creation_method is CreationMethod.V2_PARENT or (
             not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
         )
-        self.kind: QueueKind = queue_kinds.kind_of(self)
+        self.kind: QueueKind = kind_of(self)
         self.is_leaf: bool = self.kind is QueueKind.LEAF
         self.is_v1_parent: bool = self.kind is QueueKind.MANAGED
         self.is_plan: bool = self.kind is QueueKind.PLAN
@@ -77,7 +70,7 @@ class YarnQueue:
         # The same queue before a refresh, where YARN updates it in place.
         self.before_refresh: YarnQueue | None = carryover.find_queue_before_refresh(self)
         # The labels that it has keys for, "" first.
-        self.labels = queue_kinds.labels_of(self)
+        self.labels = labels_of(self)
         # Those labels, and any others on which YARN keeps figures for it.
         self.partitions: frozenset[str] = frozenset(self.labels).union(
             self.before_refresh.partitions if self.before_refresh else ()
@@ -121,7 +114,7 @@ class YarnQueue:
 
     def _make_children(self) -> list["YarnQueue"]:
         if self.is_plan:
-            children = [YarnQueue(self.tree, self, f"{self.name}-default", queue_kinds.CreationMethod.RESERVATION)]
+            children = [YarnQueue(self.tree, self, f"{self.name}-default", CreationMethod.RESERVATION)]
         else:
             by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
             children = [by_name[name] for name in self.child_names]
@@ -176,7 +169,7 @@ class YarnQueue:
         return configured_shares.is_absolute_on(self, "")
 
     def is_in_scope(self, scope: QueueScope) -> bool:
-        return queue_kinds.SCOPE_TESTS[scope](self)
+        return SCOPE_TESTS[scope](self)
 
     def key(self, name: str) -> str:
         return keys.queue_key(self.path, name)
@@ -185,12 +178,10 @@ class YarnQueue:
         return keys.address_of(self.key(name), self.tree.config.spec)
 
     def parse_context(self, label: str) -> ParseContext:
-        usual = (
-            self.tree.parse_context._replace(reads_amounts=False)
-            if self.sees_template_only
-            else self.tree.parse_context
-        )
-        return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
+        context = self.tree.parse_context
+        if self.sees_template_only:
+            context = context._replace(reads_amounts=False)
+        return context._replace(root=self.parent is None, label=label) if label or self.parent is None else context
 
     def candidate_keys(self, name: str) -> list[CandidateKey]:
         """Returns the keys that may hold the queue's own value, strongest first. Dynamic queues have templates too."""
@@ -202,7 +193,7 @@ class YarnQueue:
         written = self.tree.applied_templates.get(self.path, []) if name == "maximum-applications" else []
         if self.parent and (self.is_v2_child or is_templated or written):
             config, parent_path = self.tree.config, self.parent.path
-            leaf = written[-1] is queue_kinds.CreationMethod.V2_LEAF if written else self.is_leaf
+            leaf = written[-1] is CreationMethod.V2_LEAF if written else self.is_leaf
             has_both = self.path_had_other_kind or len(written) > 1
             leftover = templates.leftover_template_keys(config, parent_path, name, leaf=leaf) if has_both else []
             return [*templates.v2_candidate_keys(config, parent_path, self.path, name, leaf=leaf), *leftover]
@@ -233,23 +224,15 @@ class YarnQueue:
 
     def fields(self) -> Sequence[Field]:
         rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_in_scope(row.on)]
-        return [
-            *(
-                field_for(row, lookup.variant_name(row, user))
-                for row in rows
-                for user in (self.weighted_users if row.name == keys.USER_WEIGHT else [""])
-            ),
-            *(
-                field_for(row, keys.with_label(label, row.name), label)
-                for label in self.labels[1:]
-                for row in rows
-                if row.per_label
-            ),
-            *(
-                field_for(self.tree.rows["capacity"][0], keys.with_label(label, "capacity"), label)
-                for label in self._labels_that_root_lacks()
-            ),
-        ]
+        fields = []
+        for row in rows:
+            users = self.weighted_users if row.name == keys.USER_WEIGHT else [""]
+            fields += [field_for(row, lookup.variant_name(row, user)) for user in users]
+        for label in self.labels[1:]:
+            fields += [field_for(row, keys.with_label(label, row.name), label) for row in rows if row.per_label]
+        for label in self._labels_that_root_lacks():
+            fields.append(field_for(self.tree.rows["capacity"][0], keys.with_label(label, "capacity"), label))
+        return fields
 
     def _labels_that_root_lacks(self) -> list[str]:
         """Before 3.4 root has a label only by a key of its own, so the page offers that key for every label in use."""
@@ -281,16 +264,12 @@ class YarnQueue:
         """Returns the key to edit in order to change a value: the one in force, or else this queue's own."""
         if own := self.own_key_in_force(name):
             return own.key or self.key(name)
-        winner = (
-            self.value(name).winner if name in self.tree.rows and self.is_in_scope(self.tree.rows[name][0].on) else None
-        )
+        applies = name in self.tree.rows and self.is_in_scope(self.tree.rows[name][0].on)
+        winner = self.value(name).winner if applies else None
         return winner.origin.key if winner and winner.origin else self.key(name)
 
     def inheritable(self, row: Property, variant: str) -> Resolved:
-        """Returns what a child inherits.
-
-        For the preemption keys that is the written value, without the site's switches.
-        """
+        """Returns what a child inherits: for the preemption keys the written value, without the site's switches."""
         if row.name.endswith("disable_preemption"):
             return lookup.look_up(self, row)
         return self.value(lookup.variant_name(row, variant))
@@ -348,13 +327,8 @@ class YarnQueue:
             configured = str(self.get(keys.with_label(partition, "capacity")))
             if configured[-1].isdigit():
                 configured += "%"
-        return Share(
-            configured,
-            _clamp_fraction(own.fraction),
-            _clamp_fraction(own.maximum_fraction),
-            own.guaranteed,
-            own.maximum,
-        )
+        fraction, maximum_fraction = _clamp_fraction(own.fraction), _clamp_fraction(own.maximum_fraction)
+        return Share(configured, fraction, maximum_fraction, own.guaranteed, own.maximum)
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         return highlights.queue_highlights(self, partition)

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 
 class CreationMethod(Enum):
-    """How a queue came to be: listed in the file, or created by YARN."""
-
     STATIC = auto()
     V1_LEAF = auto()
     V2_LEAF = auto()

@@ -17,7 +17,9 @@ def custom_resources_in(config: Config, ending: str) -> dict[str, str]:
     """Maps each custom resource that a key with this ending names to the first such key."""
     found: dict[str, str] = {}
     for key, text in config.own.items():
-        for written in re.findall(r"([^\s,=\[]+)=", text) if key.endswith(ending) else ():
+        if not key.endswith(ending):
+            continue
+        for written in re.findall(r"([^\s,=\[]+)=", text):
             name = RESOURCE_ALIASES.get(written, written) if ending == _ALLOCATION else written
             if name not in BUILT_IN and VALID_NAME.fullmatch(name):
                 found.setdefault(name, key)

@@ -63,7 +63,7 @@ def read_deployment(config: Config) -> Deployment:
         return settings.value(key).value if config.knows(key) else None
 
     has_standbys = known(HA_ENABLED)
-    ids = (known(RM_IDS) or ()) if has_standbys is not False else ()
+    ids = None if has_standbys is False else known(RM_IDS)
     members = tuple(_read_resource_manager(config, rm_id) for rm_id in ids or [""])
     return Deployment(members, has_standbys, known(STORE), known(RECOVERY), known(WORK_PRESERVING))
 
@@ -82,8 +82,7 @@ def _read_resource_manager(config: Config, rm_id: str) -> ResourceManager:
 
 def _host_and_port(config: Config, key: str) -> tuple[str, str]:
     """Splits an address. The host is empty if the key names none that a client could call."""
-    match = _HOST_AND_PORT.fullmatch(_site_text(config, key))
-    if not match:
+    if not (match := _HOST_AND_PORT.fullmatch(_site_text(config, key))):
         return "", ""
     return "" if match[1] == "0.0.0.0" else match[1], match[2] or ""
 

@@ -55,12 +55,9 @@ class Rule:
     def __str__(self) -> str:
         who = "anyone" if self.matches is None else f"{self.subject} {self.matches}"
         target = {"%specified": "the requested queue", "%default": "the default queue"}.get(self.target, self.target)
-        what = {
-            PlacementAction.PLACE: target,
-            PlacementAction.SET_DEFAULT: f"make {target} the default queue",
-            PlacementAction.REJECT: "reject",
-        }
-        return f"Rule {self.number}: {who} → {what[self.action]}"
+        if self.action is PlacementAction.SET_DEFAULT:
+            target = f"make {target} the default queue"
+        return f"Rule {self.number}: {who} → {'reject' if self.action is PlacementAction.REJECT else target}"
 
 
 @dataclass
@@ -110,7 +107,7 @@ def rules_file_name(tree: "YarnTree") -> str:
 
 
 def rules_file_text(tree: "YarnTree") -> str | None:
-    """Returns the text of the file of JSON rules, or None if it was not supplied."""
+    """Returns None if the file was not supplied."""
     name = rules_file_name(tree)
     return next((file.text for file in tree.spec.files if file.name == name), None)
 
@@ -136,9 +133,8 @@ def parse_legacy_rule(number: int, key: str, entry: str) -> Rule | str:
             return Rule(number, key, "group", name, PlacementAction.PLACE, target)
         case [name, target] if key == keys.APP_NAME_RULES:
             return Rule(number, key, "application", name, PlacementAction.PLACE, target)
-    return (
-        f"{quoted(entry)} is {'neither u:name:queue nor g:name:queue' if key == keys.MAPPINGS else 'not name:queue'}."
-    )
+    fault = "neither u:name:queue nor g:name:queue" if key == keys.MAPPINGS else "not name:queue"
+    return f"{quoted(entry)} is {fault}."
 
 
 class _JsonInteger(str):

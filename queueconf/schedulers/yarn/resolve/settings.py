@@ -39,14 +39,11 @@ class Settings:
     def value(self, name: str) -> Resolved:
         if name not in self._values:
             row = SCHEDULER_WIDE[name]
-            self._values[name] = self.resolve(row)
-            if (
-                self._at_start
-                and row.needs_restart
-                and (old := self._at_start.value(name)).value != self._values[name].value
-            ):
-                kept = Resolved(old.value, Source.DERIVED, "a refresh keeps the value from the start")
-                self._values[name] = value_chain.overrule(self._values[name], kept)
+            resolved = self.resolve(row)
+            if self._at_start and row.needs_restart and (old := self._at_start.value(name).value) != resolved.value:
+                kept = Resolved(old, Source.DERIVED, "a refresh keeps the value from the start")
+                resolved = value_chain.overrule(resolved, kept)
+            self._values[name] = resolved
         return self._values[name]
 
     def as_scheduler_sees(self, name: str) -> Resolved:
@@ -66,10 +63,10 @@ class Settings:
         }
 
     def address(self, name: str) -> Address:
-        row, key = SCHEDULER_WIDE[name], keys.key_for(name)
-        return self._config.origin(
-            key, site=row.site_only or (row.group == keys.SITE_FILE and key not in self._config.own)
-        ).address
+        return self._config.origin(keys.key_for(name), site=self._is_read_from_site(SCHEDULER_WIDE[name])).address
+
+    def _is_read_from_site(self, row: Property) -> bool:
+        return row.site_only or (row.group == keys.SITE_FILE and keys.key_for(row.name) not in self._config.own)
 
     def resolve(self, row: Property) -> Resolved:
         config, key = self._config, keys.key_for(row.name)
@@ -77,14 +74,10 @@ class Settings:
         if row.site_only and key in config.own:
             blocked = f"the ResourceManager reads this key from {keys.SITE_FILE} only"
             chain.look(value_chain.CandidateKey(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
-        in_site = row.site_only or (row.group == keys.SITE_FILE and key not in config.own)
+        in_site = self._is_read_from_site(row)
+        where = config.site_file_of(key) if in_site else "scheduler-wide"
         lacking = "" if config.spec.version in row.versions else f"Hadoop {config.spec.version} does not have this key"
-        chain.look(
-            value_chain.CandidateKey(
-                config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking
-            ),
-            site_only=in_site,
-        )
+        chain.look(value_chain.CandidateKey(where, key, Source.OWN, blocked=lacking), site_only=in_site)
         assumed = [NO_SITE] if row.group == keys.SITE_FILE and not config.knows(key) else []
         resolved = chain.default(lookup.parsed_default(row, row.default, ParseContext()), *assumed)
         if resolved.value == calculator.DEFAULT:

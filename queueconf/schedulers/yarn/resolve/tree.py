@@ -127,11 +127,8 @@ class YarnTree:
     def note_templates(self, queue: YarnQueue) -> None:
         """Records that YARN has copied the leaf or parent templates into the keys of this queue's path."""
         if queue.is_v2_child:
-            others = [
-                earlier
-                for earlier in self.applied_templates.get(queue.path, ())
-                if earlier is not queue.creation_method
-            ]
+            earlier = self.applied_templates.get(queue.path, ())
+            others = [method for method in earlier if method is not queue.creation_method]
             queue.path_had_other_kind = bool(others)
             self.applied_templates[queue.path] = [*others, queue.creation_method]
 
@@ -206,10 +203,7 @@ class YarnTree:
         return self._allocation(resource, "maximum", site_only=site_only)
 
     def _allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
-        """Resolves the "minimum" or "maximum" allocation.
-
-        A resource type's own key beats the older -mb and -vcores keys.
-        """
+        """Resolves the "minimum" or "maximum". A resource type's own key beats the older -mb and -vcores keys."""
         older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
         row = replace(
             SCHEDULER_WIDE[older.get(resource, older[VCORES])],

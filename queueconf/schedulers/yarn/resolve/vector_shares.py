@@ -39,7 +39,6 @@ class _Portion:
     guaranteed: dict[str, int]
     maximum: dict[str, int]
     remarks: list[str] = field(default_factory=list)
-    # How many queues it stands for.
     count: int = 1
 
     def split_off(self, count: int) -> "_Portion":
@@ -117,25 +116,16 @@ def _initial_maximum(queue: "YarnQueue", label: str) -> float:
 
     A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels' maximums.
     """
-    if (
-        queue.is_v1_leaf
-        and queue.before_refresh
-        and not label
-        and math.isnan(queue.configured_share(label).maximum_fraction)
-    ):
+    is_kept_v1_leaf = queue.is_v1_leaf and queue.before_refresh
+    if not label and is_kept_v1_leaf and math.isnan(queue.configured_share(label).maximum_fraction):
         return math.nan  # Copied from the template, and only a maximum above zero would replace it.
-    return (
-        0.0
-        if queue.before_refresh is None and not label and label in queue.unfunded_labels
-        else fractions_at_parse(queue, label)[1]
-    )
+    if not label and queue.before_refresh is None and label in queue.unfunded_labels:
+        return 0.0
+    return fractions_at_parse(queue, label)[1]
 
 
 def _initial_portion(queue: "YarnQueue", label: str) -> _Portion:
-    """Returns a queue's portion before dividing.
-
-    It keeps its amounts from before a refresh, or from its v1 creation.
-    """
+    """Before dividing, a queue keeps its amounts from before a refresh, or from its v1 creation."""
     guaranteed = maximum = Resources()
     if queue.before_refresh:
         old = queue.before_refresh.effective_share(label)

@@ -20,8 +20,6 @@ HIGHEST_PRIORITY = "yarn.cluster.max-application-priority"
 
 
 class QueueAcl(NamedTuple):
-    """One ACL on the way to a queue, and the key that sets it."""
-
     path: str
     name: str
     acl: Acl
@@ -51,10 +49,8 @@ def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Tra
 
 def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
     key = queue.deciding_key(PRIORITIES)
-    own = sorted(
-        (grant for grant in queue.get(PRIORITIES) if grant.acl.admits(job.user, job.groups)),
-        key=lambda entry: -entry.maximum,
-    )
+    grants = (grant for grant in queue.get(PRIORITIES) if grant.acl.admits(job.user, job.groups))
+    own = sorted(grants, key=lambda grant: -grant.maximum)
     if not own:
         trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {PRIORITIES} names them", key)
     if own[-1].default is None:
@@ -72,13 +68,11 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
     enabled = tree.settings.value(keys.ACL_ENABLE)
     if enabled.value:
         _check_acls(tree, name, job, trace)
-    elif enabled.assumed:
-        trace.add(
-            StepResult.ALLOWED, "ACLs are not checked", tree.config.why_assumed_off(keys.ACL_ENABLE), keys.ACL_ENABLE
-        )
+        return
+    why = tree.config.why_assumed_off(keys.ACL_ENABLE) if enabled.assumed else f"{keys.ACL_ENABLE} is off"
+    trace.add(StepResult.ALLOWED, "ACLs are not checked", why, keys.ACL_ENABLE)
+    if enabled.assumed:
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
-    else:
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{keys.ACL_ENABLE} is off", keys.ACL_ENABLE)
 
 
 def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
@@ -86,20 +80,14 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
         trace.doubt(effect, "that is not modelled", keys.AUTHORIZER)
     queue = tree.named(name)
     try:
-        acls = [
-            *([] if queue else _template_acls(tree, name)),
-            *existing_acls(tree, queue.path if queue else name),
-        ]
+        acls = [] if queue else list(_template_acls(tree, name))
     except CannotCreate:
         return  # The scheduler rejects it, and says why.
+    acls += existing_acls(tree, queue.path if queue else name)
     for entry in acls:
         if who := entry.acl.admits(job.user, job.groups):
-            trace.add(
-                StepResult.ALLOWED,
-                f"{who[0].upper()}{who[1:]} may submit",
-                f"by {entry.name} of {entry.path}",
-                entry.key,
-            )
+            text = f"{who[0].upper()}{who[1:]} may submit"
+            trace.add(StepResult.ALLOWED, text, f"by {entry.name} of {entry.path}", entry.key)
             return
     detail = "neither ACL admits them, on the queue or any ancestor"
     if queue and not queue.has_registered_acls:
@@ -120,10 +108,7 @@ def admits_without_templates(tree: YarnTree, path: str, job: Submission) -> bool
 
 
 def existing_acls(tree: YarnTree, path: str) -> Iterator[QueueAcl]:
-    """Yields the ACLs of a queue and its ancestors.
-
-    YARN climbs the path as spelt, so a partial one meets no ancestor.
-    """
+    """Yields a queue's and its ancestors' ACLs. YARN climbs the path as spelt, so a partial one meets no ancestor."""
     while path:
         if (queue := tree.hidden_queues.get(path) or tree.find(path)) and queue.has_registered_acls:
             yield from (QueueAcl(path, name, queue.get(name), queue.deciding_key(name)) for name in keys.ACL_NAMES)

@@ -110,8 +110,9 @@ class ApplicationTracker:
             trace.doubt(
                 "It may have to wait", f"{user} may run {limit:,} at once; {self._describe_unknown_users(root)}", key
             )
-        for scope in application.limit_scopes if self._scopes_of_unsure else ():
-            self.doubt_count(scope, self._running[scope], self._parallel_limit(scope), trace)
+        if self._scopes_of_unsure:
+            for scope in application.limit_scopes:
+                self.doubt_count(scope, self._running[scope], self._parallel_limit(scope), trace)
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
             queue.applications += 1

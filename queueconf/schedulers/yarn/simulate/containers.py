@@ -42,8 +42,6 @@ class Container(NamedTuple):
 
 
 class ContainerChecker:
-    """Checks containers against one tree's labels, nodes and allocation limits."""
-
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._labels = {group.label for group in tree.spec.nodes} - {""}
@@ -58,10 +56,7 @@ class ContainerChecker:
                 self._nodes.setdefault(group.label, set()).add(group.per_node)
 
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
-        """Rejects a bad request, checking in the ResourceManager's order.
-
-        `queue` is None if it is yet to be created.
-        """
+        """Rejects a bad request, in the ResourceManager's order of checks. `queue` is None if it does not exist yet."""
         tree = self._tree
         asked, key = (job.label, "") if job.label else (tree.get(keys.AM_LABEL), keys.AM_LABEL)
         label = java.trim(asked) if asked else None
@@ -161,10 +156,7 @@ class ContainerChecker:
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
-        """Rejects too large an amount.
-
-        It blames the lowest limit, and of two equal ones the cluster's before the queue's.
-        """
+        """Rejects too large an amount. It blames the lowest limit, and in a tie the cluster's before the queue's."""
         tree = self._tree
         if amount <= (maximum := self._maximum_for(queue, resource)):
             self._doubt_amount(queue, resource, amount, trace)
@@ -218,7 +210,9 @@ def largest_in_cluster(tree: YarnTree) -> Resources:
     """Returns the largest container. From ten seconds after its start, YARN caps the maximum at what some node has."""
     largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.parse_context.resource_names}
     nodes = [group.per_node for group in tree.spec.nodes if group.count]
-    for resource in largest if nodes else ():
+    if not nodes:
+        return Resources(largest)
+    for resource in largest:
         on_a_node = max(node[resource] for node in nodes)
         # A node cannot be without memory or cores, so those were just not given.
         if on_a_node or resource not in SMALLEST:

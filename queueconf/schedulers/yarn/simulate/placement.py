@@ -92,11 +92,9 @@ class _RuleVariables:
         actual = self.job.user if rule.subject == "user" else self.values["%application"]
         if wanted == actual:
             return ""
-        return (
-            "the application has no name"
-            if rule.subject != "user" and not self.job.application
-            else f"the {rule.subject} is {actual}"
-        )
+        if rule.subject != "user" and not self.job.application:
+            return "the application has no name"
+        return f"the {rule.subject} is {actual}"
 
     def in_text(self, text: str) -> str:
         for name in sorted(self.values, key=len, reverse=True):

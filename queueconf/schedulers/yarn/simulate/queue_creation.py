@@ -83,7 +83,7 @@ def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQu
 
 
 def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
-    """Creates a leaf. Returns it, or None if that fails, and the trace, which has the reason."""
+    """Returns the new leaf, or None if creating it fails, and the trace, which has the reason."""
     trace = Trace(tree)
     try:
         return create_queue(tree, targets.Target.of(path), trace), trace
@@ -158,11 +158,8 @@ def _add_fractions(total: float, children: Sequence[YarnQueue], label: str) -> f
 def _check_max_queues(parent: YarnQueue, limit: str, trace: Trace) -> str:
     """Raises CannotCreate if the parent is full. Otherwise returns words such as "child 3 of at most 1,000"."""
     maximum, count = parent.value(limit), len(parent.child_queues)
-    first = next(
-        candidate
-        for candidate in maximum.candidates
-        if candidate.status in (CandidateStatus.WINS, CandidateStatus.INVALID)
-    )
+    deciding = (CandidateStatus.WINS, CandidateStatus.INVALID)
+    first = next(candidate for candidate in maximum.candidates if candidate.status in deciding)
     if first.status is CandidateStatus.INVALID:
         key = first.origin.key if first.origin else ""
         if key in parent.tree.config.unresolved:
@@ -196,10 +193,7 @@ def _build_queue(parent: YarnQueue, name: str, creation_method: CreationMethod, 
 
 
 def _check_vectors(queue: YarnQueue, trace: Trace) -> None:
-    """Crashes on a bad vector.
-
-    The new queue is in the tree by then, so every later division of its parent fails too.
-    """
+    """Crashes on a bad vector. The new queue is in the tree by then, so every later division fails too."""
     for refusal in queues.check_vectors(queue):
         _note_if_unsure(refusal, trace)
         if refusal.severity is Severity.ERROR:

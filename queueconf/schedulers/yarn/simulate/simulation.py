@@ -173,8 +173,9 @@ class YarnSimulation(Generic[AnyTree]):
             carried = target.path if by_path else target.leaf
         name = target.path if target and by_path else carried
         trace.destination = _destination_path(tree, name, target)
-        for path in with_ancestors(trace.destination) if trace.destination else ():
-            self._variables.note(path, trace)
+        if trace.destination:
+            for path in with_ancestors(trace.destination):
+                self._variables.note(path, trace)
         existing = tree.named(carried)
         container = self._containers.check(existing, job, trace)
         if existing:

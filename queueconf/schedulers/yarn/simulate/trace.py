@@ -50,10 +50,9 @@ class Trace:
         self.add(StepResult.UNKNOWN, text, detail, key)
         self.open_doubts.append(self.steps[-1])
 
-    def doubt_before_result(self, text: str, detail: str = "", key: str | Address = "") -> None:
-        """Adds a doubt before the last step, which has the job's result."""
+    def doubt_before_result(self, text: str, detail: str) -> None:
         last = self.steps.pop()
-        self.doubt(text, detail, key)
+        self.doubt(text, detail)
         self.steps.append(last)
 
     def may_reject(self, text: str, detail: str = "", key: str | Address = "") -> None:

@@ -54,7 +54,9 @@ class UnsureQueues:
 
     def note_room(self, destination: str, trace: Trace) -> None:
         """Adds a doubt if unsure siblings decide whether the job's queue fits under its parents."""
-        for path in with_ancestors(destination) if self._why else ():
+        if not self._why:
+            return
+        for path in with_ancestors(destination):
             if self._tree.find(path) and path not in self._why:
                 break
             parent = self._tree.find(path.rpartition(".")[0])

@@ -10,8 +10,6 @@ from queueconf.schedulers.yarn.values.types import BadValue, ParseContext, Value
 
 @dataclass(frozen=True)
 class Acl:
-    """The users and groups that one ACL admits."""
-
     everyone: bool = False
     users: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
@@ -45,8 +43,8 @@ class Acl:
     def __str__(self) -> str:
         if self.everyone:
             return "everyone"
-        named = (("user", "users", self.users), ("group", "groups", self.groups))
-        parts = [f"{one if len(names) == 1 else many} {', '.join(names)}" for one, many, names in named if names]
+        named = (("user", self.users), ("group", self.groups))
+        parts = [f"{word}{'' if len(names) == 1 else 's'} {', '.join(names)}" for word, names in named if names]
         return "; ".join(parts) or "nobody"
 
 

@@ -164,7 +164,6 @@ def _parse_amounts(inside: str, context: ParseContext) -> Resources:
 
 
 def uniform_vector(mode: Mode, amount: float, context: ParseContext) -> Vector:
-    """Returns a vector with the same mode and amount for every resource."""
     return dict.fromkeys(context.resource_names or (MEMORY, VCORES), (mode, amount))
 
 

@@ -34,8 +34,6 @@ class IgnoredValue(Exception):
 
 
 class ParseContext(NamedTuple):
-    """What a parser may need to know besides the text."""
-
     resource_names: tuple[str, ...] = ()
     root: bool = False
     label: str = ""
