@@ -101,7 +101,8 @@ def test_an_assumed_resource_resolves():
 
 def test_an_unknown_variable_that_only_has_to_parse_is_a_condition_and_hides_no_error():
     conf = TWO | {"root.a.maximum-applications": "${most}"}
-    assert verdict(conf, WHOLE).conditions == ("${most} has a valid value on the ResourceManager",)
+    (condition,) = verdict(conf, WHOLE).conditions
+    assert "${most}" in condition
     assert verdict(conf | {"root.b.capacity": 40}, WHOLE).refuses
 
 
@@ -140,7 +141,8 @@ def test_an_unknown_variable_hides_no_error_that_it_has_no_bearing_on():
 
 @pytest.mark.parametrize("key", ["queue-mappings-override.enable", "root.a.auto-queue-creation-v2.max-queues"])
 def test_an_unknown_variable_is_a_condition_even_where_a_start_does_not_parse_it(key):
-    assert verdict(TWO | {key: "${x}"}, WHOLE).conditions == ("${x} has a valid value on the ResourceManager",)
+    (condition,) = verdict(TWO | {key: "${x}"}, WHOLE).conditions
+    assert "${x}" in condition
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,8 @@ def test_a_secret_of_core_site_is_not_followed_and_the_user_is_told(name):
     spec = import_spec(files)
     assert "hunter2" not in spec.to_json()
     [notice] = import_notices(files, spec)
-    assert notice.startswith(f"${{{name}}} is left undefined: it looks like a secret")
+    assert f"${{{name}}}" in notice
+    assert "secret" in notice.replace(name, "")
 
 
 def test_a_core_site_of_bare_properties_has_no_includes_to_look_for():

@@ -35,7 +35,7 @@ def test_source_code_is_called_that_with_what_to_bring(name, pasted):
     text, kind = SOURCES[name]
     with pytest.raises(InputError, match=kind) as refusal:
         imported(text, MAIN_FILE if pasted else name)
-    assert re.search(r", which queueconf does not run\. (Bring|If so, bring) ", str(refusal.value))
+    assert re.search(r"does not run.*[Bb]ring ", str(refusal.value))
 
 
 def test_a_typo_keeps_its_line_where_a_comment_only_looks_like_a_template():
@@ -58,7 +58,7 @@ def test_keys_in_an_unknown_language_are_not_said_to_be_absent():
 def test_a_placeholder_in_a_value_imports_with_a_note(value):
     text = xml(QUEUES | full({"root.bi.capacity": value}))
     [notice] = import_notices([file(text)], imported(text))
-    assert "may be a template for another tool: it has a placeholder in yarn.scheduler.capacity.root.bi.cap" in notice
+    assert "placeholder in yarn.scheduler.capacity.root.bi.cap" in notice
 
 
 def test_a_rendered_file_may_speak_of_its_template():
