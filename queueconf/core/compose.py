@@ -66,7 +66,6 @@ class Composition:
 
     @cached_property
     def queues_by_preset(self) -> dict[str, list[str]]:
-        """The paths of the queues that list each preset."""
         users: dict[str, list[str]] = {name: [] for name in self.spec.presets}
         for path, queue in self.spec.queues.items():
             for name in queue.presets:
@@ -83,13 +82,9 @@ class Composition:
                 yield _bad_expression(
                     f"{variable.name} in the layer {variable.layer}", variable.error, layer=variable.layer
                 )
-        for preset, values in self.spec.presets.items():
-            for name, text in values.items():
-                if error := self.expand(text).recipe.error:
-                    yield _bad_expression(f"{name} in the preset {preset}", error, preset=preset)
-        for address, evaluation in self.own_expressions():
-            if evaluation.error:
-                yield _bad_expression(_describe_key(address), evaluation.error, queue=address.queue, address=address)
+        for where, text, location in self._located_texts(has_expression):
+            if error := self.variables.evaluate(text).error:
+                yield _bad_expression(where, error, **location)
         for preset in sorted(self.queues_by_preset.keys() - self.spec.presets.keys()):
             for path in self.queues_by_preset[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
@@ -101,14 +96,17 @@ class Composition:
                 yield _statement_finding(
                     f"{variable.name} in the layer {variable.layer}", warning, layer=variable.layer
                 )
+        for where, text, location in self._located_texts(statement_warning):
+            yield _statement_finding(where, statement_warning(text), **location)
+
+    def _located_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """Yields the wanted texts of presets and keys, each with its place in words and as fields of a finding."""
         for preset, values in self.spec.presets.items():
             for name, text in values.items():
-                if warning := statement_warning(text):
-                    yield _statement_finding(f"{name} in the preset {preset}", warning, preset=preset)
-        for address, text in self._own_texts(statement_warning):
-            yield _statement_finding(
-                _describe_key(address), statement_warning(text), queue=address.queue, address=address
-            )
+                if is_wanted(text):
+                    yield f"{name} in the preset {preset}", text, {"preset": preset}
+        for at, text in self._own_texts(is_wanted):
+            yield f"{at.name} of {at.queue}" if at.queue else at.name, text, {"queue": at.queue, "address": at}
 
     def _own_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[Address, str]]:
         places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
@@ -137,10 +135,6 @@ class Composition:
         if self._size > MAX_FILE_BYTES:
             raise InputError(f"With its presets and expressions, this is past the limit of {MAX_FILE_BYTES >> 20} MB.")
         return values
-
-
-def _describe_key(address: Address) -> str:
-    return f"{address.name} of {address.queue}" if address.queue else address.name
 
 
 def _bad_expression(where: str, error: str, **location: Any) -> Finding:

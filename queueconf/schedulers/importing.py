@@ -87,7 +87,7 @@ def with_version(spec: Spec, version: str) -> Spec:
     """Returns the spec with another version. A full release, such as 3.4.1 or 3.3.6-amzn-2, stands for its line."""
     lines = [line for line in scheduler_for(spec).versions if version.startswith(f"{line}.")]
     changed = spec.model_copy(update={"version": lines[0] if lines else version})
-    scheduler_for(changed)
+    scheduler_for(changed)  # Refuses a version that is not modelled.
     return changed
 
 
@@ -178,9 +178,8 @@ def _parse_if_spec(file: InputFile, *, alone: bool) -> Spec | None:
 def _structured_values_to_text(document: Any) -> None:
     """Replaces each list or mapping of a key that the scheduler declares as structured with its YAML text."""
     scheduler = SCHEDULERS.get(str(document.get("scheduler")))
-    names = (
-        [name for name, value_type in scheduler.value_types.items() if value_type.is_structured] if scheduler else []
-    )
+    value_types = scheduler.value_types if scheduler else {}
+    names = [name for name, value_type in value_types.items() if value_type.is_structured]
     holders = [document.get("settings"), *_mappings_in(document.get("presets"))]
     holders += [queue.get("set") for queue in _mappings_in(document.get("queues"))]
     for values, name in product(holders, names):

@@ -57,14 +57,10 @@ def _reimport_native(files: Sequence[InputFile], base: Spec) -> tuple[Reimported
         merged = scheduler.merge_fragment(read.model_copy(update={"site": site}), all_files)
         read = read.model_copy(update={"site": merged.site or Site()})
     spec, notes = reimport_native_files(scheduler, base, read, whole_site=True)
-    return ReimportedSpec(spec, notes + scheduler.notices(all_files, read)), read if _keeps_main_file(
-        scheduler, read
-    ) else None
-
-
-def _keeps_main_file(scheduler: Scheduler, read: Spec) -> bool:
-    """Tells whether the upload would be exported as it is. A vendor's document would not: it brings only keys."""
-    return any(scheduler.write(read)[main.name] == main.text.encode(main.encoding) for main in read.files[:1])
+    wanted = ReimportedSpec(spec, notes + scheduler.notices(all_files, read))
+    # A vendor's document would not be exported as it is, so it brings only keys.
+    is_kept = any(scheduler.write(read)[main.name] == main.text.encode(main.encoding) for main in read.files[:1])
+    return wanted, read if is_kept else None
 
 
 def _with_missing_files(files: Sequence[InputFile], base: Spec) -> list[InputFile]:

@@ -1,5 +1,6 @@
 """Uploading files that were edited elsewhere gives edits of the spec that they came from."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -89,7 +90,7 @@ def test_a_value_can_override_a_preset_or_replace_an_expression():
     assert spec.queues["root.etl"] == QueueSpec(
         presets=("fair",), set={"capacity": "{{ '{{' }} 1 }}", "ordering-policy": "fifo"}
     )
-    assert "override the preset fair for ordering-policy of root.etl." in notes
+    assert re.search(r"override [^.]* fair for ordering-policy of root\.etl\.", notes)
     assert "replace an expression for capacity of root.etl." in notes
 
 

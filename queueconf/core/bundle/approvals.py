@@ -7,8 +7,6 @@ from queueconf.core.text.words import format_list
 
 @dataclass(frozen=True)
 class Approval:
-    """One person's approval, as the manifest lists it."""
-
     user: str
     # ISO 8601, in UTC.
     at: str

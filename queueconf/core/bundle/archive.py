@@ -32,10 +32,7 @@ def pack(members: Mapping[str, bytes]) -> bytes:
 
 
 def top_level_files(packed: bytes) -> dict[str, bytes]:
-    """Returns the members that are in no folder.
-
-    It sets no limits, so use it only on a bundle that queueconf made itself.
-    """
+    """Returns the members that are in no folder. It sets no limits, so use it only on queueconf's own bundles."""
     with zipfile.ZipFile(io.BytesIO(packed)) as zipped:
         return {name: zipped.read(name) for name in zipped.namelist() if "/" not in name}
 

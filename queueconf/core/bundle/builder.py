@@ -83,12 +83,11 @@ def _attachment_members(scheduler: Scheduler, attachments: RolloutAttachments) -
     if attachments.is_assumed:
         forward += " No revision was marked as deployed, so it is assumed that the cluster runs that one."
     forward = f"{forward} {attachments.carried.in_words}".rstrip()
+    back = f"From this configuration back to {attachments.start}."
     return {
         _REPORT: attachments.report,
         **rollout_members(scheduler, attachments.plan, _FORWARD, forward),
-        **rollout_members(
-            scheduler, attachments.way_back, _BACK, f"From this configuration back to {attachments.start}."
-        ),
+        **rollout_members(scheduler, attachments.way_back, _BACK, back),
     }
 
 

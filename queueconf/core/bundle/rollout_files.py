@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.rollout import NO_STEPS, RolloutPlan, RolloutStep
 
-INSTRUCTIONS = "STEPS.txt"
 _ABANDONING = (
     "To abandon this midway, do not just put the old files back, which may leave a queue stopped. Nor follow "
     "the way back, which starts from the end. Plan from the files of the last step that you carried out, with "
@@ -38,7 +37,7 @@ def rollout_members(scheduler: Scheduler, plan: RolloutPlan, folder: str, headin
     if plan.intermediate_specs:
         paragraphs.append(_ABANDONING)
     text = "\n\n".join(filter(None, [*paragraphs, *(f"Note: {note}" for note in plan.notes)]))
-    return {f"{folder}/{INSTRUCTIONS}": f"{text}\n".encode()} | members
+    return {f"{folder}/STEPS.txt": f"{text}\n".encode()} | members
 
 
 def step_files(scheduler: Scheduler, step: RolloutStep) -> dict[str, bytes]:

@@ -109,10 +109,7 @@ class _StateBuilder:
 
     @property
     def sources(self) -> dict[str, str]:
-        """Each file's path in the state's folder.
-
-        One with a character such as ? or #, which a salt:// URL would misread, is renamed.
-        """
+        """Each file's path in the state's folder. One that a salt:// URL would misread, as with ? or #, is renamed."""
         return {
             name: f"files/{name}" if re.fullmatch(r"[\w@./-]+", name, re.A) else f"renamed/{number}"
             for number, name in enumerate(self.files, 1)

@@ -71,7 +71,7 @@ class BundleFault(NamedTuple):
 
 
 class Verification(NamedTuple):
-    """A bundle's manifest, and what is wrong with the bundle. It is intact if there are no faults."""
+    """The bundle is intact if there are no faults."""
 
     manifest: Manifest
     faults: Sequence[BundleFault]
@@ -97,9 +97,11 @@ def verify(sizes: Sequence[tuple[str, int]], open_member: Opener, name: str) -> 
     sums = {member: _checksum(open_member, member) for member in counts if member != SUMS}
     faults = [BundleFault(member, "is there more than once") for member, count in counts.items() if count > 1]
     faults += _check_files(manifest, sums)
+    listed = manifest.files | {MANIFEST: sums[MANIFEST]}
+    sum_lines = {f"{digest}  {member}".encode(errors="replace") for member, digest in listed.items()}
     if SUMS not in counts:
         faults.append(BundleFault(SUMS, "is missing"))
-    elif set(_read(open_member, SUMS).data.splitlines()) != _sum_lines(manifest.files | {MANIFEST: sums[MANIFEST]}):
+    elif set(_read(open_member, SUMS).data.splitlines()) != sum_lines:
         faults.append(BundleFault(MANIFEST, f"disagrees with {SUMS}: one of them was altered"))
     if not faults:
         faults += _check_claims(manifest, open_member)
@@ -138,10 +140,6 @@ def _check_claims(manifest: Manifest, open_member: Opener) -> Iterator[BundleFau
             yield BundleFault(MANIFEST, f"lists an approval by {approval.user} of other content")
     if manifest.approved != manifest.record.is_approved:
         yield BundleFault(MANIFEST, "contradicts itself on whether this was approved")
-
-
-def _sum_lines(sums: dict[str, str]) -> set[bytes]:
-    return {f"{digest}  {name}".encode(errors="replace") for name, digest in sums.items()}
 
 
 def _read(open_member: Opener, name: str) -> InputFile:

@@ -38,7 +38,9 @@ class ValueDifference:
 
 def changed_items(before: Mapping[K, V], after: Mapping[K, V]) -> Iterator[tuple[K, V | None, V | None]]:
     """Yields each key whose value differs, with both values. None stands for a missing one."""
-    for key in {**before, **after} if before != after else ():
+    if before == after:
+        return
+    for key in {**before, **after}:
         if before.get(key) != after.get(key):
             yield key, before.get(key), after.get(key)
 
@@ -115,10 +117,7 @@ def _field_edits(old: Spec, new: Spec, **edit_classes: Callable[..., edits.Edit]
 
 
 def _children_edits(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
-    """Sets the children of each queue whose children differ.
-
-    Parents come first, whatever order the specs list them in.
-    """
+    """Sets the children of each queue whose children differ: parents first, whatever order the specs have."""
     before, after = old.children(), new.children()
     for path in sorted(after | before, key=new.paths.depth):
         if before.get(path) != after.get(path) and (path in new.queues or new.paths.is_fixed(path)):

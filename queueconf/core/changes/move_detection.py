@@ -27,10 +27,7 @@ _Trait = tuple[str, str, str]
 
 
 def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, str]:
-    """Maps the old path of each likely move to its new one.
-
-    The `known` moves, and queues that move with a parent, are left out.
-    """
+    """Maps the old path of each likely move to its new one, except `known` moves and queues that go with a parent."""
     moves = dict(known)
     if not all(removed_and_added(old, new, moves)):
         return {}
@@ -50,10 +47,7 @@ def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, st
 
 
 def paths_after_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> dict[str, str]:
-    """Maps each queue of `old` that still exists to its path in `new`.
-
-    `moves` gives only the tops of the subtrees that moved.
-    """
+    """Maps each surviving queue of `old` to its path in `new`. `moves` has only the tops of the subtrees that moved."""
     new_paths = dict(moves)
     taken = set(moves.values())
     for path in sorted(old.queues.keys() - moves.keys(), key=old.paths.depth):
@@ -112,10 +106,7 @@ class _Subtrees:
         return [path for path in among if self.paths.parent(path) not in known]
 
     def traits(self, path: str, *, by_position: bool = False) -> frozenset[_Trait]:
-        """Returns a subtree's traits.
-
-        `by_position` names each child by its index, for where the children were renamed too.
-        """
+        """`by_position` names each child by its index, for where the children were renamed too."""
         if (path, by_position) not in self._traits:
             found = {("", key, text) for key, text in self._queues[path].set.items()}
             for at, name in enumerate(self._children.get(path, ())):

@@ -68,9 +68,8 @@ class _KeyRewriter:
         self._replaced: list[str] = []
 
     def queue(self, path: str, wanted: dict[str, str]) -> QueueSpec:
-        """Returns a queue with the wanted values.
-
-        A preset that gives an unwanted key is dropped, since a queue cannot unset it.
+        """Returns a queue with the wanted values. It drops a preset that gives an unwanted key, which
+        cannot be unset.
         """
         kept = []
         for preset in self._base.presets_of(path):

@@ -101,10 +101,7 @@ def apply_edits(spec: Spec, edits: Iterable[Edit]) -> Spec:
 
 
 def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
-    """Has a scheduler's `prepare` check and complete each edit in turn.
-
-    Returns the edited spec and the edits to store.
-    """
+    """Has a scheduler's `prepare` check and complete each edit. Returns the edited spec and the edits to store."""
     prepared = []
     for edit in edits:
         if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (
@@ -142,10 +139,7 @@ def _lacks_target(edit: Edit, spec: Spec) -> bool:
 
 
 def apply_to_other_base(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
-    """Applies edits that were made on the spec `made_on`.
-
-    Raises InputError rather than let one of them silently do nothing.
-    """
+    """Applies edits that were made on the spec `made_on`. Raises InputError rather than let one silently do nothing."""
     for edit in edits:
         if _lacks_target(edit, spec) and not _lacks_target(edit, made_on):
             raise InputError("An edit names a queue, a preset or a layer that is no longer there.")

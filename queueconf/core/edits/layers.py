@@ -83,9 +83,8 @@ class UnsetVariable(Document):
 
     def apply(self, spec: Spec) -> Spec:
         layer = _require_layer(spec, self.layer)
-        return _replace_layer(
-            spec, self.layer, layer.model_copy(update={"values": _without_variable(layer.values, self.path)})
-        )
+        values = _without_variable(layer.values, self.path)
+        return _replace_layer(spec, self.layer, layer.model_copy(update={"values": values}))
 
 
 def variable_edits(

@@ -28,9 +28,9 @@ class QueueMoves:
         return path
 
     def after(self, path: str) -> str:
-        """Returns the path that the edits moved this one to."""
         for edit in self._edits:
-            path = self._paths.rebased(path, edit.queue, edit.to) if isinstance(edit, MoveQueue) else path
+            if isinstance(edit, MoveQueue):
+                path = self._paths.rebased(path, edit.queue, edit.to)
         return path
 
     def surviving_path(self, path: str) -> str:

@@ -49,10 +49,7 @@ def suggest_presets(spec: Spec, fits: KeyFilter) -> list[PresetSuggestion]:
 
 
 def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[edits.Edit]:
-    """Moves keys that these queues share into a new preset.
-
-    It is listed last, so it beats their other presets as their own values did.
-    """
+    """Moves shared keys into a new preset. It is listed last, so it beats the other presets as the queues' keys did."""
     shared = shared_values(spec, paths, names.__contains__)
     if unshared := [name for name in names if name not in shared]:
         raise InputError(f"These queues do not all set {unshared[0]} to the same value.")
@@ -85,6 +82,6 @@ def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
 def inline_preset(spec: Spec, preset: str) -> Iterator[edits.Edit]:
     """Removes a preset, and writes its values directly into the queues that used them."""
     yield edits.RemovePreset(preset=preset)
-    for path, queue in spec.queues.items():
-        for name, text in values_in_force(spec, path, preset).items() if preset in queue.presets else ():
+    for path in [path for path, queue in spec.queues.items() if preset in queue.presets]:
+        for name, text in values_in_force(spec, path, preset).items():
             yield edits.SetValue(at=Address(section=Section.QUEUE, queue=path, name=name), value=text)

@@ -35,10 +35,8 @@ class SetChildren(Document):
                 own[key] = text
         subtrees = {name: {prefix + name: QueueSpec(set=strays.get(name, {}))} for name in self.children}
         for path, queue in spec.queues.items():
-            if (
-                path.startswith(prefix)
-                and (name := path.removeprefix(prefix).partition(paths.separator)[0]) in subtrees
-            ):
+            name = path.removeprefix(prefix).partition(paths.separator)[0]
+            if path.startswith(prefix) and name in subtrees:
                 subtrees[name][path] = queue
         below = {path: queue for subtree in subtrees.values() for path, queue in subtree.items()}
         queues = {} if self.queue else below
@@ -144,9 +142,8 @@ class PlaceQueue(Document):
 
 def siblings_of(spec: Spec, path: str) -> list[str]:
     """Returns the paths of the queue and its siblings, in order."""
-    parent_of = spec.paths.parent
-    parent = parent_of(path)
-    return [other for other in spec.queues if parent_of(other) == parent]
+    paths, parent = spec.paths, spec.paths.parent(path)
+    return [other for other in spec.queues if paths.parent(other) == parent]
 
 
 def _copy_subtree(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
@@ -159,10 +156,7 @@ def _stray_keys_for(spec: Spec, parent: str, child: str) -> dict[str, str]:
 
 
 def _insert_subtree(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
-    """Adds a subtree as the last child of its parent.
-
-    The parent's stray keys for it move in, unless it sets them itself.
-    """
+    """Adds a subtree as its parent's last child. The parent's stray keys for it move in, unless it sets them itself."""
     paths = spec.paths
     parent, name = paths.split(top)
     require_queue(spec, parent, "add a queue to")

@@ -40,18 +40,14 @@ def set_or_unset(at: Address, text: str | None) -> SetValue | UnsetValue:
 
 
 def edit_from_input(at: Address, text: str) -> SetValue | UnsetValue:
-    """Returns the edit for text that a user typed: empty text removes the key.
-
-    A space is a value, since as an ACL it lets nobody in.
+    """Returns the edit for typed text. Empty text removes the key, but a space is a value: as an ACL it
+    lets nobody in.
     """
     return set_or_unset(at, text or None)
 
 
 def require_queue(spec: Spec, path: str, action: str) -> None:
-    """Raises InputError if the queue does not exist.
-
-    Edits are replayed on later revisions, which may have removed their queue.
-    """
+    """Raises InputError if the queue does not exist, as when an edit is replayed on a revision that removed it."""
     if is_queue_missing(spec, path):
         raise InputError(f"An edit would {action} {path}, but that queue is no longer there.")
 

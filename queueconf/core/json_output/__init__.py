@@ -1,4 +1,1 @@
-"""Builds the JSON that the commands print and the API sends.
-
-It is public: fields may be added, but none may be removed.
-"""
+"""Builds the public JSON that the commands print and the API sends. Fields may be added, but none may be removed."""

@@ -63,8 +63,8 @@ def effect_json(effect: Effect, row: QueueImpact | None) -> schemas.Effect:
     }
 
 
-def difference_json(authored: SpecDifference) -> schemas.Difference:
-    return {"subject": authored.subject, "before": authored.before, "after": authored.after}
+def difference_json(difference: SpecDifference) -> schemas.Difference:
+    return {"subject": difference.subject, "before": difference.before, "after": difference.after}
 
 
 def moves_json(moves: Mapping[str, str]) -> list[schemas.PossibleMove]:

@@ -28,8 +28,6 @@ class RequestDeclined(ClusterError):
 
 
 class Authentication(StrEnum):
-    """A way for queueconf to sign in to a cluster."""
-
     NONE = "none"
     # The request names a user, and the daemon believes it.
     SIMPLE = "simple"
@@ -71,8 +69,6 @@ class QueueLoad(Document):
 
 
 class RunningQueue(Document):
-    """One queue, as the running cluster reports it."""
-
     path: str
     leaf: bool = True
     dynamic: bool = False

@@ -15,8 +15,6 @@ from queueconf.core.spec.model import Spec
 
 @dataclass(frozen=True)
 class WhatIfResult:
-    """The answer to a what-if question."""
-
     # The tree as it would be afterwards.
     tree: Tree
     trace: tuple[TraceStep, ...]

@@ -14,9 +14,8 @@ UNLIMITED = 2**63 - 1
 
 _PLAIN_COUNT = re.compile(r"\s*[\w./-]+\s*=\s*[0-9]+\s*")
 _HOW_TO_WRITE = {MEMORY: "of MiB, such as memory-mb=32768", VCORES: "of cores, such as vcores=32"}
-_WHOLE_NUMBER = r"[0-9]{1,9}"
-_MEMORY_TERM = re.compile(rf"({_WHOLE_NUMBER}(?:\.[0-9]{{1,3}})?) *(?:([MGT])(?:i?B)?)?", re.I)
-_CORES_TERM = re.compile(rf"({_WHOLE_NUMBER}) *v?cores?", re.I)
+_MEMORY_TERM = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,3})?) *(?:([MGT])(?:i?B)?)?", re.I)
+_CORES_TERM = re.compile(r"([0-9]{1,9}) *v?cores?", re.I)
 
 
 class Resources(Mapping[str, int]):

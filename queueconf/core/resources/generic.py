@@ -53,7 +53,6 @@ def parse_terms(terms: Sequence[str]) -> NodeResources:
 
 
 def write_record(kinds: NodeResources) -> str:
-    """The inverse of `parse_record`."""
     terms = (f"{kind}={value}" for kind, has in kinds.items() for value in (has if isinstance(has, tuple) else [has]))
     return ",".join('"' + term.replace('"', '""') + '"' if re.search('[",]', term) else term for term in terms)
 

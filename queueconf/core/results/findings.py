@@ -24,8 +24,6 @@ class Fix:
 
 @dataclass(frozen=True)
 class Finding:
-    """One error or warning about a spec."""
-
     code: str
     severity: Severity
     message: str

@@ -13,8 +13,6 @@ NO_LIMIT = "no limit"
 
 
 class Source(StrEnum):
-    """Where a resolved value came from."""
-
     OWN = "set here"
     PRESET = "preset"
     INHERITED = "inherited"
@@ -47,10 +45,7 @@ class CandidateStatus(StrEnum):
 
 
 class Recipe(NamedTuple):
-    """The preset and the expression that gave a key its text.
-
-    It is empty for text that was typed directly on the key.
-    """
+    """The preset and the expression that gave a key its text. It is empty for text typed directly on the key."""
 
     preset: str = ""
     # The text as it was written, if it holds an expression.
@@ -163,7 +158,6 @@ class Percentage(float):
 
 
 def to_json_value(value: object) -> object:
-    """The value as JSON would hold it."""
     if isinstance(value, float) and not math.isfinite(value):
         return format_value(value)
     if hasattr(value, "plain"):

@@ -11,8 +11,6 @@ from queueconf.core.spec.model import Address
 
 
 class StepResult(StrEnum):
-    """What one step of a trace came to."""
-
     SKIPPED = "skipped"
     MATCHED = "matched"
     NOTED = "noted"
@@ -100,10 +98,7 @@ class JobResult(NamedTuple):
         return self.is_sure and self.status.is_failure
 
     def differs_from(self, before: "JobResult", moves: QueueMoves) -> bool:
-        """Compares with the result before a change.
-
-        A job that follows its queue through a rename or a move has not changed.
-        """
+        """Compares with the result before a change. A job that follows its queue's rename or move has not changed."""
         if before.queue:
             before = before._replace(queue=moves.surviving_path(before.queue) or before.queue)
         return self != before

@@ -50,7 +50,7 @@ class Verdict:
 
     @property
     def accepts_unconditionally(self) -> bool:
-        """Whether it accepts with no conditions. Pages show only this verdict in green."""
+        """Pages show only this verdict in green."""
         return self.accepts and not self.conditions
 
     @property
@@ -62,17 +62,12 @@ class Verdict:
         """Text to append to a sentence, such as ", provided that yarn-site.xml allows containers of 32 GiB"."""
         if not self.conditions:
             return ""
-        stated, more = (
-            " and ".join(self.conditions[:MAX_STATED_CONDITIONS]),
-            len(self.conditions) - MAX_STATED_CONDITIONS,
-        )
+        stated = " and ".join(self.conditions[:MAX_STATED_CONDITIONS])
+        more = len(self.conditions) - MAX_STATED_CONDITIONS
         return f", provided that {stated}" + (f", and on {format_count(more, 'more condition')}" if more > 0 else "")
 
     def sentence(self, scheduler: str, verb: str = "accept", what: str = "this") -> str:
-        """Returns a sentence such as "YARN would accept this", without a full stop.
-
-        `verb` is "accept" or "start with".
-        """
+        """Returns, say, "YARN would accept this", without a full stop. `verb` is "accept" or "start with"."""
         if self.cannot_tell:
             return f"Cannot tell whether {scheduler} would {verb} {what}"
         if self.refuses:

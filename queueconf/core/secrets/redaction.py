@@ -52,10 +52,7 @@ def _is_secret(path: VariablePath, scalar: object) -> bool:
 
 
 def _name_of(key: object, holder: dict[Any, Any]) -> str:
-    """Returns the name to judge a value by.
-
-    In lists of properties, written {name: db_pass, value: x}, that is a sibling key.
-    """
+    """Returns the name to judge a value by. In a property written {name: db_pass, value: x}, a sibling key holds it."""
     if key == "value":
         return str(holder.get("name") or holder.get("key") or key)
     return str(key)
@@ -91,7 +88,6 @@ def redaction_notice(places: Sequence[str]) -> str:
 
 
 def secret_error(place: str, *, file: str = "", line: int | None = None) -> InputError:
-    """Returns the error that refuses input with a secret in `place`."""
     cause = f"There seems to be a password, a key or a token in {place}."
     return InputError(f"{cause} It would be kept for good, so nothing was stored. Take it out.", file=file, line=line)
 
@@ -114,9 +110,8 @@ def check_searchable(files: Iterable[InputFile]) -> None:
 
 
 def check_stored_layers(layers: Iterable[Layer]) -> None:
-    """Refuses the layers of a queues.yaml if the narrow test finds a secret.
-
-    No version stored those, so it was added by hand.
+    """Refuses a queues.yaml's layers if the narrow test finds a secret: no version stored it, so it was
+    added by hand.
     """
     for path, value in (leaf for layer in layers for leaf in walk_leaves(layer.values)):
         if any(map(has_secret_word, [".".join(path), *walk_keys(value)])) and (found := secret_paths(value, path)):

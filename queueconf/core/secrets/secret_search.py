@@ -26,8 +26,6 @@ from queueconf.core.variables.layers import variable_name
 
 
 class Secret(NamedTuple):
-    """One secret, with a description of where it is."""
-
     place: str
     text: str
     # The key's name, if the secret is a key's value.
@@ -53,9 +51,8 @@ def secrets_in_edits(scheduler: Scheduler, edits: Iterable[Edit]) -> list[Secret
 
 
 def kept_secrets_notices(scheduler: Scheduler, spec: Spec) -> Iterator[str]:
-    """Warns of the secrets in a spec.
-
-    A new cluster's queues.yaml or bundle can bring some, since those must open whole.
+    """Warns of the secrets in a spec. A new cluster's queues.yaml or bundle can bring some, since it
+    must open whole.
     """
     if places := list(dict.fromkeys(secret.place for secret in _SecretFinder(scheduler).in_spec(spec))):
         yield f"Kept as it is, though it may hold a secret: {format_list(places, 20)}. If so, take that out first."

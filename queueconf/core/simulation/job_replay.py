@@ -14,8 +14,6 @@ from queueconf.core.workloads.submissions import COLUMNS, notes_on_spaced_groups
 
 
 class JobFile(NamedTuple):
-    """The jobs that were read from a file."""
-
     jobs: list[Job]
     # What was ignored, or could have been read in another way.
     notes: list[str]

@@ -55,8 +55,6 @@ class GrowthPoint:
 
 @dataclass(frozen=True)
 class GrowthCurve:
-    """The result of `simulate_growth`."""
-
     # One for each user.
     points: list[GrowthPoint]
     # In the order that they happen.
@@ -71,10 +69,7 @@ class GrowthCurve:
 
 
 def simulate_growth(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> GrowthCurve:
-    """Submits the job `like` as user1, user2 and so on.
-
-    Each step reads only two queues' shares, however many there are.
-    """
+    """Submits the job `like` as user1, user2 and so on. Each step reads only two queues' shares, however many exist."""
     run = _GrowthRun(scheduler, spec)
     points = [run.add(number, like.model_copy(update={"user": f"user{number}"})) for number in range(1, count + 1)]
     return GrowthCurve(points, list(run.thresholds.values()), run.shared, run.label)
@@ -116,10 +111,7 @@ class _GrowthRun:
         )
 
     def _note_shared_leaf(self, path: str) -> None:
-        """Looks up how many applications fit in the leaf.
-
-        A simulation allocates nothing, so it does not see limits on resources.
-        """
+        """Looks up how many applications fit in the leaf. A simulation allocates nothing, so misses resource limits."""
         self.shared = path
         most, limit = self._lookups.app_capacity(self._simulation.tree, path, AppDemand()).all_users
         if limit.outcome in (LimitOutcome.INACTIVE, LimitOutcome.SHORT):

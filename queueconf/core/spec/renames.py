@@ -86,10 +86,7 @@ class RenameLookup:
         return path if top is None else entries[top] + path.removeprefix(top)
 
     def _translate_key(self, name: str, entries: Mapping[str, str]) -> str:
-        """Translates only the queue part.
-
-        The key root.a.capacity must not move with a child of root.a that is named capacity.
-        """
+        """Translates only the queue part: the key root.a.capacity must not move with a queue of that path."""
         parent = self._paths.parent(name)
         return self._translate_path(parent, entries) + name.removeprefix(parent)
 

@@ -40,7 +40,6 @@ _Dumper.add_representer(_Quoted, lambda dumper, text: dumper.represent_scalar("t
 
 
 def dump(spec: Spec) -> bytes:
-    """Returns the bytes of `queues.yaml`."""
     document = spec.model_dump(mode="json", exclude_defaults=True)
     document["version"] = _Quoted(spec.version)
     # One quoted string a line keeps every byte, and still gives line-by-line differences in git.

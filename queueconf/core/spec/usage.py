@@ -1,7 +1,4 @@
-"""Defines the usage snapshot, which says who held which resources at one moment.
-
-It is stored in the spec, and never exported.
-"""
+"""Defines the usage snapshot: who held which resources at one moment. It is stored in the spec, and never exported."""
 
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -55,6 +52,5 @@ class Usage(Document):
     reported: tuple[ReportedQueue, ...] = Field(default=(), max_length=MAX_QUEUES, fail_fast=True)
 
     def paths(self) -> set[str]:
-        """Returns the path of every queue that the snapshot mentions."""
         held = {path for holding in self.holdings or () for path in (holding.queue, holding.reserved_for) if path}
         return held | {queue.path for queue in self.reported}

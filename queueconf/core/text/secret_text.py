@@ -151,17 +151,13 @@ def _is_harmless(text: str) -> bool:
 
 
 def contains_secret(value: str) -> bool:
-    """Whether a value's shape shows a secret, as in a URL with a password.
-
-    No queue, user or rule is mistaken for one.
-    """
+    """Whether a value's shape shows a secret, as in a URL with a password. No queue, user or rule is taken for one."""
     return any(secret_spans(value))
 
 
 def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
-    """Yields the start and end of each secret.
-
-    In prose, such as a comment, `password: x` and `the password is x` count too.
+    """Yields each secret's start and end. In prose, such as a comment, `password: x` and `the password
+    is x` count too.
     """
     for shape in _SHAPES:
         for found in shape.finditer(text):
@@ -178,9 +174,8 @@ def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
 
 
 def has_too_many_hints(data: bytes) -> bool:
-    """Whether searching a file for secrets would take too long.
-
-    Queue paths, such as root.credit.cards, do not count.
+    """Whether searching a file for secrets would take too long. Queue paths, such as root.credit.cards,
+    do not count.
     """
     # The null bytes are those of UTF-16.
     lowered = re.sub(rb"root\.[\w.-]*\.", b"", data.replace(b"\0", b"").lower()).decode("latin-1")

@@ -53,10 +53,7 @@ def has_expression(text: str) -> bool:
 
 
 def statement_warning(text: str) -> str:
-    """Returns a warning about the first unescaped Jinja statement or comment, or "".
-
-    These are never run, and stay as text.
-    """
+    """Returns a warning about the first unescaped Jinja statement or comment, which would stay as text, or ""."""
     position = 0
     while opening := _ANY_OPENING.search(text, position):
         start = opening.start()
@@ -270,9 +267,9 @@ def _to_list(value: ExpressionValue) -> Sequence[ExpressionValue]:
 
 
 def _to_numbers(value: ExpressionValue) -> list[Decimal]:
-    if not _to_list(value):
+    if not (items := _to_list(value)):
         raise ExpressionError("The list is empty.")
-    return [_to_number(item) for item in _to_list(value)]
+    return [_to_number(item) for item in items]
 
 
 def _join(value: ExpressionValue, separator: ExpressionValue = "") -> str:

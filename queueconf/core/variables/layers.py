@@ -34,10 +34,7 @@ def variable_name(path: VariablePath) -> str:
 
 
 def variable_reference(path: VariablePath) -> str:
-    """Returns what to write in an expression to read this variable.
-
-    Jinja would take a hyphen in its first name for a minus.
-    """
+    """Returns what to write in an expression to read this variable. Jinja takes a hyphen in a bare name for a minus."""
     if path[0].isidentifier() and path[0] not in _JINJA_WORDS:
         return variable_name(path)
     return f"pillar[{path[0]!r}]{_format_accessors(path[1:])}"
@@ -78,8 +75,6 @@ class Variable:
 
 
 class Evaluation(NamedTuple):
-    """The result of evaluating one text, with the variables that it read."""
-
     # The result, or the text as it was written if there is an error.
     text: str
     reads: tuple[Variable, ...] = ()
@@ -152,14 +147,8 @@ class Variables:
 
         value = evaluate_nested(written)
         reads = tuple(dict.fromkeys(variable for evaluation in evaluations for variable in evaluation.reads))
-        return Variable(
-            path,
-            layer,
-            written,
-            value,
-            reads,
-            next((evaluation.error for evaluation in evaluations if evaluation.error), ""),
-        )
+        error = next((evaluation.error for evaluation in evaluations if evaluation.error), "")
+        return Variable(path, layer, written, value, reads, error)
 
     def _merge(self, variable: Variable) -> None:
         holder = self._merged
@@ -268,5 +257,6 @@ def walk_keys(node: YamlValue) -> Iterator[str]:
     if isinstance(node, dict):
         yield from node
         node = list(node.values())
-    for item in node if isinstance(node, list) else ():
-        yield from walk_keys(item)
+    if isinstance(node, list):
+        for item in node:
+            yield from walk_keys(item)

@@ -53,8 +53,6 @@ class JobEnding(StrEnum):
 
 @dataclass(frozen=True)
 class JobReplay:
-    """The options for replaying a list of jobs."""
-
     asks_for_recorded_queue: bool = False
     ending: JobEnding = JobEnding.RECORDED
 

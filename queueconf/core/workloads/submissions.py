@@ -31,10 +31,7 @@ def notes_on_spaced_groups(lists_of_groups: Iterable[Sequence[str]]) -> list[str
 
 
 def read_submissions(file: InputFile, columns: ColumnMatcher | None = None) -> Iterator[Submission]:
-    """Yields submissions one at a time, since a long list takes much memory.
-
-    `columns` records which columns were ignored.
-    """
+    """Yields submissions one at a time, since a long list takes much memory. `columns` records the ignored columns."""
     columns = columns or ColumnMatcher(COLUMNS)
     text = file.text()
     if not text.strip():

@@ -22,8 +22,6 @@ _PASSWD = re.compile(r"([^:]+):[^:]*:[0-9]+:([0-9]{1,10})(?::[^:]*){3,}")
 
 
 class UserGroups(NamedTuple):
-    """The group memberships that were read from a file."""
-
     # By user, with the primary group first.
     groups: dict[str, tuple[str, ...]]
     # The users whose primary group had to be guessed. PRIMARY_ASSUMPTION says how.
@@ -59,9 +57,8 @@ def _from_table(file: InputFile) -> UserGroups:
 
 
 def _from_getent(file: InputFile) -> UserGroups:
-    """Reads lines of `getent group` and `getent passwd`.
-
-    Of a repeated name or number the first counts, as in a real look-up.
+    """Reads `getent group` and `getent passwd` lines. Of a repeated name or number the first counts, as
+    in a look-up.
     """
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named: dict[int, str] = {}

@@ -109,4 +109,4 @@ def unusable_sections(scheduler: Scheduler, spec: Spec) -> list[str]:
         "usage": isinstance(scheduler, ReadsUsage),
         "nodes": scheduler.editors.nodes is not None,
     }
-    return [section for section in is_usable if getattr(spec, section) and not is_usable[section]]
+    return [section for section, usable in is_usable.items() if getattr(spec, section) and not usable]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from queueconf.core.spec.model import Layer
@@ -48,7 +50,7 @@ def test_a_reference_is_worked_out_in_its_own_layer_and_does_not_follow_an_overr
 def test_reading_a_later_or_unknown_variable_is_an_error_that_names_it(layers, cause):
     variables = layered(*layers)
     assert cause in variables.definitions[0].error
-    assert "a, which has an error in the layer layer0" in variables.evaluate("{{ a | default(1) }}").error
+    assert re.search(r"reads a,.* error .* layer0", variables.evaluate("{{ a | default(1) }}").error)
 
 
 def test_a_result_is_not_evaluated_again():

@@ -9,7 +9,7 @@ from queueconf.core.changes.impact.causes import CauseFinder
 from queueconf.core.changes.impact.changed_keys import ChangedKeys
 from queueconf.core.changes.impact.file_changes import changed_files, changed_layout
 from queueconf.core.changes.impact.future_queues import future_queue_impacts
-from queueconf.core.changes.impact.model import Impact, ImpactGroup, QueueImpact, RuleChange
+from queueconf.core.changes.impact.model import Impact, ImpactGroup, RuleChange
 from queueconf.core.changes.impact.pairing import QueuePairing
 from queueconf.core.changes.impact.queue_comparison import QueueComparer
 from queueconf.core.changes.impact.scenario_jobs import compare_scenario_jobs
@@ -48,7 +48,10 @@ def compute_impact(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[E
     shares = {} if is_unsure else moved_shares(pairing, affected, sizing)
     jobs = compare_scenario_jobs(scheduler, pairing)
     future = future_queue_impacts(scheduler.editors.templates, comparer) if scheduler.editors.templates else ()
-    rows = sorted([*affected.values(), *comparer.compare_unbuilt(), *future], key=_display_order)
+    rows = sorted(
+        [*affected.values(), *comparer.compare_unbuilt(), *future],
+        key=lambda row: (list(ImpactGroup).index(row.group), bool(row.creator), -row.loss.fraction),
+    )
     reroutes = tuple(tree_comparer.reroutes())
     concerns = [
         *(concern for row in rows for concern in owner_concerns.from_queue(row)),
@@ -78,10 +81,6 @@ def compute_impact(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[E
         shares=shares,
         assumptions=tuple(pairing.new.assumptions),
     )
-
-
-def _display_order(row: QueueImpact) -> tuple[int, bool, float]:
-    return list(ImpactGroup).index(row.group), bool(row.creator), -row.loss.fraction
 
 
 def _without_common_lines(premise: SpecDifference) -> SpecDifference:

@@ -29,7 +29,6 @@ Causes = tuple[SpecDifference, ...]
 
 
 def first_causes(causes: Iterable[SpecDifference]) -> Causes:
-    """Returns the first MAX_CAUSES distinct causes."""
     return tuple(islice({cause.subject: cause for cause in causes}.values(), MAX_CAUSES))
 
 
@@ -76,8 +75,8 @@ class CauseFinder:
             return ()
         if same_value(before, after):
             return ()
-        version = (fact for fact in self._facts if fact.field == "version")
-        return first_causes(self._changed_winning_keys(before, after)) or tuple(version)
+        version = tuple(fact for fact in self._facts if fact.field == "version")
+        return first_causes(self._changed_winning_keys(before, after)) or version
 
     def causes_of_presence(self, pair: QueuePair) -> Causes:
         """Returns why only one side has the queue."""
@@ -181,19 +180,14 @@ class CauseFinder:
         """Returns why the siblings' value of this name differs, as when a sibling's weight grew."""
         parents = self._pairing.pair_of(pair.either.parent) if pair.either.parent else None
         if (parents, name) not in self._causes_by_parent:
-            traced = (
-                (
-                    sibling,
-                    (self._move_of(sibling),)
-                    if self._pairing.is_reparented(sibling)
-                    else self.causes_of_value(sibling, name),
-                )
-                for sibling in self._pairing.siblings(pair)
-            )
+            traced = ((sibling, self._move_or_causes(sibling, name)) for sibling in self._pairing.siblings(pair))
             self._causes_by_parent[parents, name] = list(islice((item for item in traced if item[1]), MAX_CAUSES + 1))
         return [
             cause for sibling, causes in self._causes_by_parent[parents, name] if sibling != pair for cause in causes
         ]
+
+    def _move_or_causes(self, pair: QueuePair, name: str) -> Causes:
+        return (self._move_of(pair),) if self._pairing.is_reparented(pair) else self.causes_of_value(pair, name)
 
     def _nearest_move(self, pair: QueuePair) -> list[SpecDifference]:
         if self._pairing.is_reparented(pair):
@@ -219,12 +213,8 @@ class CauseFinder:
 
     def _has_another_value(self, path: str, name: str, value: Resolved | None, tree: Tree) -> bool:
         """Whether a tree with one edit undone gives the queue something other than `value`."""
-        is_missing = self.trial_path and not tree.find(path)
-        with (
-            require_editor(self._scheduler.editors.templates).trial(tree, self.trial_path)
-            if is_missing
-            else nullcontext()
-        ):
+        is_missing, templates = self.trial_path and not tree.find(path), self._scheduler.editors.templates
+        with require_editor(templates).trial(tree, self.trial_path) if is_missing else nullcontext():
             queue = tree.find(path)
             return queue is not None and not same_value(self._tree_comparer.value(queue, name), value)
 

@@ -103,17 +103,16 @@ class ChangedKeys:
                 yield preset_change(preset, new.name, before, after)
 
     def _variable_causes(self, read: list[Variable]) -> Iterator[SpecDifference]:
-        """Yields the edited variables among those that a key reads.
-
-        If there are none, the order of the layers is the cause.
+        """Yields the edited variables among those that a key reads. If there are none, the layers' order
+        is the cause.
         """
         found = []
         for layer, path in dict.fromkeys((variable.layer, variable.path) for variable in read):
             before, after = (_written_variable(side, layer, path) for side in (self._old, self._new))
             if before != after:
                 found.append(variable_change(layer, path, before, after))
-        orders = (", ".join(layer.name for layer in side.spec.layers) for side in (self._old, self._new))
-        yield from found or [SpecDifference(phrases.LAYERS, next(orders), next(orders), None, "variables")]
+        was, now = (", ".join(layer.name for layer in side.spec.layers) for side in (self._old, self._new))
+        yield from found or [SpecDifference(phrases.LAYERS, was, now, page="variables")]
 
 
 def queue_added(path: str) -> SpecDifference:

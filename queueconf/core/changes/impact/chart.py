@@ -18,8 +18,6 @@ Shares = Mapping[str, Sequence[ShareChange]]
 
 
 class BarSegment(NamedTuple):
-    """One queue's part of a bar."""
-
     # In percent of the bar's width.
     x: float
     width: float

@@ -22,10 +22,7 @@ def changed_files(scheduler: Scheduler, old: Spec, new: Spec) -> Iterator[Effect
 
 
 def changed_layout(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[LayoutChange]:
-    """Diffs the property files.
-
-    Both sides are exported with the same keys, so that only comments and layout can differ.
-    """
+    """Diffs the property files, both exported with the same keys, so that only comments and layout can differ."""
     old, new = pairing.old.composition.plain, pairing.new.composition.plain
     if isinstance(scheduler, NeedsResets):
         return  # Such a scheduler's files are written afresh. It keeps the old ones only to know what to reset.
@@ -44,10 +41,7 @@ def changed_layout(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[Layo
 
 
 def _show_hidden_characters(before: str, after: str) -> tuple[str, str]:
-    """Spells out a carriage return or byte order mark that only one side has.
-
-    The lines would otherwise look the same.
-    """
+    """Spells out a carriage return or byte order mark that only one side has, or the lines would look the same."""
     for character, name in (("\r", "[CR]"), ("\ufeff", "[BOM]")):
         if (character in before) != (character in after):
             before, after = before.replace(character, name), after.replace(character, name)
@@ -55,10 +49,7 @@ def _show_hidden_characters(before: str, after: str) -> tuple[str, str]:
 
 
 def _with_common_keys(old: Spec, new: Spec, new_paths: dict[str, str]) -> Spec:
-    """Returns `new` without the queues and keys that it adds.
-
-    Where a new key stands in its file is no change of layout.
-    """
+    """Returns `new` without the queues and keys that it adds: where a new key stands is no change of layout."""
 
     def common(had: dict[str, str], has: dict[str, str]) -> dict[str, str]:
         return {name: text for name, text in has.items() if name in had}

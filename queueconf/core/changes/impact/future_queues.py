@@ -12,9 +12,6 @@ from queueconf.core.protocols.editors.templates import CreationPreview, Template
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.results.traces import StepResult
 
-# The name of the effect that says that a queue can no longer be created.
-CREATION = "creation"
-
 
 def future_queue_impacts(editor: TemplatesEditor, comparer: QueueComparer) -> Iterator[QueueImpact]:
     """Yields what changes for the queues that would be created under each parent that creates queues."""
@@ -69,10 +66,8 @@ def _compare_example(
     was_possible, is_possible = bool(was and was.result is StepResult.CREATED), now.result is StepResult.CREATED
     if old and was_possible and not is_possible:
         fate = "refused" if now.result is StepResult.REJECTED else "brings the scheduler down"
-        effect = text_effect(
-            CREATION, "possible", fate, Direction.LOSS, comparer.cause_finder.causes_of_creation(is_possible=False)
-        )
-        effect = effect._replace(note=now.steps[-1].detail)
+        causes = comparer.cause_finder.causes_of_creation(is_possible=False)
+        effect = text_effect("creation", "possible", fate, Direction.LOSS, causes)._replace(note=now.steps[-1].detail)
         if comparer.pairing.new.verdict().cannot_tell:
             doubt = "the new configuration has no verdict"
             effect = effect._replace(direction=Direction.UNCLEAR, doubt=doubt, note=f"cannot tell, since {doubt}")

@@ -47,8 +47,6 @@ class Effect(NamedTuple):
 
 
 class GuaranteeLoss(NamedTuple):
-    """How much guaranteed capacity a queue loses."""
-
     # The loss as a fraction of all that the cluster had of that resource.
     fraction: float = 0.0
     # Such as "−102.4 GiB", or "40% → 30%" where no nodes were given.
@@ -73,8 +71,6 @@ class ImpactGroup(StrEnum):
 
 
 class MoveKind(StrEnum):
-    """Why a queue's path changes."""
-
     RENAMED = "renamed"
     MOVED = "moved"
     # Its path changes only because an ancestor's does.
@@ -83,9 +79,8 @@ class MoveKind(StrEnum):
 
 @dataclass(frozen=True)
 class QueueImpact:
-    """What a change does to one queue.
-
-    `before` and `after` are its paths. Path and kind are "" on a side that lacks the queue.
+    """What a change does to one queue. `before` and `after` are its paths. Path and kind are "" on a
+    side without it.
     """
 
     before: str
@@ -190,10 +185,7 @@ class ShareChange(NamedTuple):
 
     @property
     def drawn(self) -> tuple[float, float]:
-        """The fractions to draw, before and after.
-
-        On a side where the queue has children, they are drawn in its place.
-        """
+        """The fractions to draw, before and after. On a side where the queue has children, they take its place."""
         return 0 if self.leaf_side == "after" else self.before, 0 if self.leaf_side == "before" else self.after
 
 
@@ -217,9 +209,8 @@ class ConcernKind(StrEnum):
 
 
 class QueueConcern(NamedTuple):
-    """One reason why a queue's owners should know of a change.
-
-    `before` and `after` are its paths, or "" on a side that lacks it.
+    """One reason to tell a queue's owners of a change. `before` and `after` are its paths, or "" on a
+    side without it.
     """
 
     before: str
@@ -290,10 +281,7 @@ class Impact:
 
     @cached_property
     def largest_loss(self) -> QueueImpact | None:
-        """The queue that loses most of its guarantee.
-
-        If a parent loses just what one descendant does, it is the descendant.
-        """
+        """The queue that loses most of its guarantee. In a tie between a parent and a descendant, it is the latter."""
         losers = [row for row in self.queues if row.loss.figure]
         return max(losers, key=lambda row: (row.loss.fraction, len(row.before)), default=None)
 

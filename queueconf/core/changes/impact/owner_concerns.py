@@ -90,10 +90,7 @@ def _reasons_for_future_queue(row: QueueImpact) -> Iterator[tuple[ConcernKind, s
 
 
 def _main_effect_by_kind(row: QueueImpact) -> dict[ConcernKind, Effect]:
-    """Picks one effect for each kind of concern.
-
-    Limits that merely shrink along with a more serious loss are left out.
-    """
+    """Picks one effect for each kind of concern, leaving out limits that merely shrink along with a worse loss."""
     found: dict[ConcernKind, Effect] = {}
     harmful_causes = {cause for effect in row.effects if effect.harm for cause in effect.causes}
     for effect in sorted(row.effects, key=lambda effect: (effect.minor, not effect.doubt)):
@@ -156,10 +153,7 @@ def from_reroutes(reroutes: Iterable[Reroute], pairing: QueuePairing) -> Iterato
 
 
 def from_scenarios(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[QueueConcern]:
-    """Reports a scenario that is removed or weakened.
-
-    It guards the queues that its job asks for, is expected in, and lands in.
-    """
+    """Reports a removed or weakened scenario to the queues that its job asks for, is expected in, and lands in."""
     old, new = pairing.old.composition.spec, pairing.new.composition.spec
     for scenario in old.scenarios:
         if any(_is_as_strict(other, scenario, pairing) for other in new.scenarios):
@@ -186,10 +180,7 @@ def _is_as_strict(new: Scenario, old: Scenario, pairing: QueuePairing) -> bool:
 
 
 def _paths_named(name: str, pairing: QueuePairing) -> list[str]:
-    """Returns the paths that a job may mean.
-
-    It can ask for a queue by its short name, or for one that is yet to be created.
-    """
+    """Returns the paths that a job may mean: it can ask by short name, or for a queue that is yet to be created."""
     if pairing.paths.parent(name):
         return [name]
     return [pair.old.path for pair in pairing.pairs if pair.old and pair.old.name == name]

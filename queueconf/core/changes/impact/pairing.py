@@ -33,8 +33,6 @@ def identity_edits(edits: Sequence[Edit]) -> tuple[Edit, ...]:
 
 
 class QueuePairing:
-    """Two resolved trees, and the pairs of their queues."""
-
     def __init__(self, old: Tree, new: Tree, edits: Sequence[Edit]) -> None:
         self.old, self.new = old, new
         self.paths = old.composition.spec.paths
@@ -70,10 +68,7 @@ class QueuePairing:
         return self._pair_by_queue.get(queue) or self._pair_trial_queue(queue)
 
     def new_path_of(self, path: str) -> str:
-        """Returns where the queue that had this path is now, or would be if it were created.
-
-        Returns "" if it is gone.
-        """
+        """Returns where the queue that had this path is now, or would be if it were created, or "" if it is gone."""
         if queue := self.old.find(path):
             return self.pair_of(queue).paths[1]
         parent, name = self.paths.split(path)

@@ -127,11 +127,10 @@ def _shortened(effect: Effect) -> Effect:
 
 def shortened_premises(impact: Impact) -> list[SpecDifference]:
     shortened = ((premise, excerpts(premise.before, premise.after)) for premise in impact.premises)
-    return [replace(effect, before=before, after=after) for effect, (before, after) in shortened]
+    return [replace(premise, before=before, after=after) for premise, (before, after) in shortened]
 
 
 def summary_tiles(impact: Impact) -> list[SummaryTile]:
-    """Returns the tiles for the affected queues, the largest loss and, if the scheduler has a simulator, moved jobs."""
     detail = f"{sum(1 for row in impact.queues if not row.edited):,} without being edited"
     if future := len(impact.rows) - len(impact.queues):
         detail += f", and {future:,} yet to be created"
@@ -198,7 +197,7 @@ def _queue_entry(row: QueueImpact) -> ReportEntry:
         heading = Heading.FUTURE
     elif row.move is MoveKind.CARRIED and [effect.name for effect in effects] == [PATH]:
         heading = Heading.CARRIED
-    paths = [*filter(None, (row.before, row.after))]
+    paths = [path for path in (row.before, row.after) if path]
     return ReportEntry(heading, row.path, effects, _tags(row, heading), row.interruption, paths, row)
 
 
@@ -243,7 +242,6 @@ def _file_tag(file: Effect) -> str:
 
 
 def headline(impact: Impact) -> str:
-    """Sums the impact up in one sentence."""
     if impact.is_empty:
         return f"{NO_EFFECT} Only comments, layout or final marks differ." if impact.layout else NO_EFFECT
     counts = {

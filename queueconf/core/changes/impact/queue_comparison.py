@@ -46,16 +46,13 @@ class QueueComparer:
     sizing: Sizing | None
 
     def compare(self, pair: QueuePair, creator: tuple[str, str] | None = None) -> QueueImpact | None:
-        """Returns what changes for one queue, or None if nothing does.
-
-        `creator` is for a queue that is yet to be created.
-        """
+        """Returns what changes for one queue, or None. `creator` is for a queue that is yet to be created."""
         old, new = pair
         keys = {key.name: key for key in self.keys.by_queue.get(pair.paths, ())}
         values = list(self._value_effects(pair, keys))
         shown = {effect.name for effect in values}
         edited = [effect for effect in values if effect.edited]
-        edited += [self._key_effect(key, pair) for name, key in keys.items() if name not in shown]
+        edited += [self._key_effect(key, new) for name, key in keys.items() if name not in shown]
         effects = [*self._structural_effects(pair), *edited, *(effect for effect in values if not effect.edited)]
         if not effects or (creator and all(effect.name == PATH for effect in effects)):
             return None
@@ -74,21 +71,17 @@ class QueueComparer:
         )
 
     def is_share_unsure(self, effects: Iterable[Effect]) -> bool:
-        """Whether one of the effects leaves the queue's guaranteed share in doubt."""
         doubted = (effect.name for effect in effects if effect.doubt)
         return any(
             name in self.tree_comparer.headline_values and not self.tree_comparer.is_access(name) for name in doubted
         )
 
     def compare_unbuilt(self) -> Iterator[QueueImpact]:
-        """Compares the queues that a spec lists but the scheduler never builds.
-
-        Their keys are exported all the same.
+        """Compares the queues that a spec lists but the scheduler never builds, whose keys are exported
+        all the same.
         """
         for before, after in self.keys.unbuilt:
-            effects = [
-                self._key_effect(key, QueuePair(None, None)) for key in self.keys.by_queue.get((before, after), ())
-            ]
+            effects = [self._key_effect(key) for key in self.keys.by_queue.get((before, after), ())]
             was_listed = before in self.pairing.old.composition.spec.queues
             if was_listed != (after in self.pairing.new.composition.spec.queues):
                 was, now = ("listed", None) if was_listed else (None, "listed")
@@ -111,11 +104,12 @@ class QueueComparer:
                     name, before, after, Direction.UNCLEAR, key, self.cause_finder.causes_of_setting(name)
                 )
             elif key:
-                yield _written_effect(key, Direction.NONE, _why_the_same(after, key))
-        yield from (self._key_effect(key, QueuePair(None, None)) for key in keys if key not in shown)
+                yield _unchanged_effect(key, after)
+        yield from (self._key_effect(key) for key in keys if key not in shown)
 
     def _structural_effects(self, pair: QueuePair) -> Iterator[Effect]:
-        (old, new), is_listed = pair, self.pairing.is_listed(pair)
+        old, new = pair
+        is_listed = self.pairing.is_listed(pair)
         if not (old and new):
             direction, causes = Direction.GAIN if new else Direction.LOSS, self.cause_finder.causes_of_presence(pair)
             yield text_effect(
@@ -172,10 +166,10 @@ class QueueComparer:
             is_incidental = not (before and after) and name not in self.tree_comparer.headline_values
             yield effect._replace(minor=not key and (is_incidental or self.tree_comparer.is_minor(name)))
 
-    def _key_effect(self, key: ChangedKey, pair: QueuePair) -> Effect:
+    def _key_effect(self, key: ChangedKey, queue: Queue | None = None) -> Effect:
         """Reports a changed key that is no property of the queue, or that leaves its value as it was."""
-        if pair.new and (value := self.tree_comparer.value(pair.new, key.name)):
-            return _written_effect(key, Direction.NONE, _why_the_same(value, key))
+        if queue and (value := self.tree_comparer.value(queue, key.name)):
+            return _unchanged_effect(key, value)
         remark = self.tree_comparer.explain_key(key.old if key.after is None else key.new)
         return _written_effect(key, Direction.NONE if remark else Direction.UNCLEAR, remark or NOT_MODELLED)
 
@@ -241,14 +235,14 @@ def _written_effect(key: ChangedKey, direction: Direction, note: str) -> Effect:
     return Effect(key.name, key.before, key.after, (key.before, key.after), direction, True, key.causes, note)
 
 
+def _unchanged_effect(key: ChangedKey, value: Resolved) -> Effect:
+    return _written_effect(key, Direction.NONE, _why_invalid(value, key) or "the value in force stays as it is")
+
+
 def _why_invalid(value: Resolved, key: ChangedKey) -> str:
     """Returns why the scheduler refuses the key's new text, or ""."""
     own = (candidate for candidate in value.candidates if candidate.origin and candidate.origin.address == key.new)
     return next((candidate.why for candidate in own if candidate.status is CandidateStatus.INVALID), "")
-
-
-def _why_the_same(value: Resolved, key: ChangedKey) -> str:
-    return _why_invalid(value, key) or "the value in force stays as it is"
 
 
 def _mark_minor(effects: Sequence[Effect]) -> Sequence[Effect]:

@@ -1,7 +1,4 @@
-"""Collects the guaranteed shares, before and after, for every part of the tree where one changes.
-
-The chart draws them.
-"""
+"""Collects the guaranteed shares for the chart, before and after, in every part of the tree where one changes."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 

@@ -19,9 +19,8 @@ _PLAIN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|−?\d[\d,.]*%?|[–×→]")
 
 
 class TextReport:
-    """Writes the report.
-
-    A subclass adds markup by overriding `heading`, `item`, `code`, `prose` and `changed_lines`.
+    """Writes the report. A subclass adds markup by overriding `heading`, `item`, `code`, `prose` and
+    `changed_lines`.
     """
 
     def lines(self, impact: Impact, plans: Mapping[str, RolloutPlan]) -> list[str]:
@@ -133,9 +132,8 @@ def _labelled(name: str, text: str) -> str:
 
 
 class MarkdownReport(TextReport):
-    """The text report as a comment on a pull request, cut to fit.
-
-    Whatever could be markup, a link or a mention is set as code.
+    """The report as a pull request comment, cut to fit. Whatever could be markup, a link or a mention is
+    set as code.
     """
 
     def lines(self, impact: Impact, plans: Mapping[str, RolloutPlan]) -> list[str]:

@@ -23,8 +23,6 @@ __all__ = ["Conflict", "MergeResult", "Side", "merge", "merge_overwriting"]
 
 @dataclass(frozen=True)
 class MergeResult:
-    """The merged spec, the steps that lead to it from the latest revision, and the conflicts on the way."""
-
     # Every conflict, whether a side was chosen or not. A choice can bring up another conflict, as when it sends a
     # queue back to a path that is now taken.
     conflicts: list[Conflict]

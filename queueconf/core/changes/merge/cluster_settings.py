@@ -93,10 +93,7 @@ def _describe_site(site: Site | None) -> str | None:
 
 
 def repoint_scenario(scenario: Scenario, follow: _Follow) -> Scenario:
-    """Makes the expected queue follow a move.
-
-    The queue that the job asks for stays, since real jobs would go on asking for it.
-    """
+    """Makes the expected queue follow a move. The queue asked for stays, since real jobs would go on asking for it."""
     expect = scenario.expect.model_copy(update={"placed": follow(scenario.expect.placed)})
     return scenario.model_copy(update={"expect": expect})
 

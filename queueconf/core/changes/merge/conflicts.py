@@ -25,10 +25,7 @@ class Side(StrEnum):
 
 @dataclass(frozen=True)
 class Conflict:
-    """Something that both sides changed differently, with its text in each version.
-
-    None means that a version lacks it.
-    """
+    """Something that both sides changed differently, with its text in each version, or None in one that lacks it."""
 
     id: str
     subject: str
@@ -38,8 +35,6 @@ class Conflict:
 
 
 class ThreeWay(NamedTuple, Generic[T]):
-    """One thing in its three versions."""
-
     base: T
     theirs: T
     ours: T
@@ -66,10 +61,7 @@ class ConflictResolver:
         self.conflicts: dict[str, Conflict] = {}
 
     def choose_side(self, key: Iterable[str], subject: str, texts: ThreeWay[str | None]) -> Side:
-        """Records a conflict and returns its winner.
-
-        `key` gives it an id that stays the same when the merge is repeated.
-        """
+        """Records a conflict and returns its winner. `key` gives it an id that lasts when the merge is repeated."""
         name = f"conflict-{fingerprint(list(key))}"
         self.conflicts.setdefault(name, Conflict(name, subject, *texts))
         return Side(self._choices.get(name, Side.THEIRS))

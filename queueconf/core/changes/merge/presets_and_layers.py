@@ -31,10 +31,7 @@ class Branch(NamedTuple):
 def merge_presets(
     resolver: ConflictResolver, branches: ThreeWay[Branch]
 ) -> tuple[TreeMerge, dict[str, dict[str, str]]]:
-    """Returns the merge of the presets' names, and the merged presets.
-
-    Newly listing a preset on a queue counts as touching it.
-    """
+    """Returns the merge of the presets' names, and the merged presets. Newly listing one counts as touching it."""
     base = branches.base.spec
 
     def version(branch: Branch) -> TreeVersion:
@@ -72,21 +69,19 @@ def merge_presets(
 def merge_layers(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> tuple[TreeMerge, tuple[Layer, ...]]:
     """Returns the merge of the layers' names, and the merged layers in order."""
 
-    def values_by_name(branch: Branch) -> dict[str, dict[str, Any]]:
-        return {layer.name: layer.values for layer in branch.spec.layers}
+    values = branches.map(lambda branch: {layer.name: layer.values for layer in branch.spec.layers})
 
-    def version(branch: Branch) -> TreeVersion:
+    def version(branch: Branch, by_name: dict[str, dict[str, Any]]) -> TreeVersion:
         renamings = [(edit.layer, edit.to) for edit in branch.edits if isinstance(edit, RenameLayer)]
-        identities = _identities(values.base, renamings, values_by_name(branch))
+        identities = _identities(values.base, renamings, by_name)
         return TreeVersion(
             {
                 identities[name]: TreeItem(Position("", name), name, content, partial(_describe_values, content))
-                for name, content in values_by_name(branch).items()
+                for name, content in by_name.items()
             }
         )
 
-    values = branches.map(values_by_name)
-    tree = TreeMerge(resolver, "layer", branches.map(version))
+    tree = TreeMerge(resolver, "layer", ThreeWay(*map(version, branches, values)))
     if len(tree.places) > MAX_LAYERS:
         names = values.map(lambda by_name: ", ".join(by_name) or None)
         side = resolver.choose_side(

@@ -41,10 +41,7 @@ class QueueMerge:
             self._move_stray_keys()
 
     def follow(self, path: str, identities: dict[str, str]) -> str:
-        """Returns where a path of one version is after the merge.
-
-        The path may go below the listed queues, to a dynamic one.
-        """
+        """Returns where a path of one version is after the merge. It may be that of a dynamic queue."""
         top = next((above for above in self._style.upward(path) if above in identities), "")
         return self.paths.get(identities[top], top) + path.removeprefix(top) if top else path
 

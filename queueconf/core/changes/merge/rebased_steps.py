@@ -21,8 +21,6 @@ from queueconf.core.text.inputs import InputError
 
 # Each step, with the indexes of the change's own steps that it stands for.
 Steps = list[tuple[list[Edit], Sequence[int]]]
-# The second try leaves out the edits that lost a conflict.
-_TRIES = 2
 
 
 class StepRebaser:
@@ -51,7 +49,8 @@ class StepRebaser:
         if all(path == now for path, now in self._new_paths.items()) and not content_edits(self._latest, self._merged):
             return [], self._latest
         lost: set[str] = set()
-        for _ in range(_TRIES):
+        # The second try leaves out the edits that lost a conflict.
+        for _ in range(2):
             steps, spec = self._replay(own, lost)
             moves = QueueMoves(chain(*(step for step, _ in steps)), self._style)
             rest = content_edits(spec, self._merged)
@@ -94,10 +93,7 @@ class StepRebaser:
         return [edit for edit in rest if not is_harmless(edit)]
 
     def _replay(self, own: Sequence[Sequence[Edit]], lost: set[str]) -> tuple[Steps, Spec]:
-        """Applies each edit that still applies, unless its target is in `lost`.
-
-        Steps that change nothing are dropped.
-        """
+        """Applies each edit that still applies, unless its target is in `lost`. Drops steps that change nothing."""
         spec = self._latest
         steps: Steps = []
         made, replayed = QueueMoves((), self._style), QueueMoves((), self._style)

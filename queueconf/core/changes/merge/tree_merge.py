@@ -13,8 +13,6 @@ _MAX_SHOWN_ITEMS = 30
 
 
 class Position(NamedTuple):
-    """Where an item is in a tree."""
-
     # The parent's identity, or "".
     parent: str
     name: str
@@ -97,7 +95,7 @@ class TreeMerge:
             self._set_position(identity, places.get(places.winner) if places.winner else None)
         else:
             paths = self.versions.map(lambda version: version.path(identity))
-            subject = f"the {'name' if not places.ours.parent else 'path'} of the {self.kind} {identity}"
+            subject = f"the {'path' if places.ours.parent else 'name'} of the {self.kind} {identity}"
             self._pin([identity], self._resolver.choose_side((self.kind, "place", identity), subject, paths))
 
     def _set_position(self, identity: str, place: Position | None) -> None:
@@ -113,10 +111,7 @@ class TreeMerge:
                 self._set_position(identity, self.versions.get(side).place(identity))
 
     def _enforce(self, involved: Collection[str], side: Side) -> None:
-        """Pins the items to one side.
-
-        If that is OURS and would override a pin to THEIRS, it pins them all to THEIRS.
-        """
+        """Pins the items to one side, or all to THEIRS if pinning them to OURS would override a pin to THEIRS."""
         differing = [item for item in involved if self.places.get(item) != self.versions.get(side).place(item)]
         if side is Side.OURS and any(self._pins.get(item) is Side.THEIRS for item in differing):
             self._enforce(involved, Side.THEIRS)

@@ -20,8 +20,6 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Editors:
-    """The editors that one scheduler has."""
-
     hierarchy: HierarchyEditor
     properties: PropertiesEditor
     # The pages that one of these serves exist only if the scheduler has it.

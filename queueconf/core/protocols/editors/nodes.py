@@ -9,8 +9,6 @@ from queueconf.core.text.inputs import InputFile
 
 @dataclass(frozen=True)
 class ImportedNodes:
-    """The node groups in a file, and what to tell the user about them."""
-
     groups: tuple[NodeGroup, ...]
     # What was read, in a sentence.
     summary: str

@@ -17,8 +17,6 @@ AnyClauses = Any
 
 
 class RuleField(NamedTuple):
-    """One field of the form that edits a rule."""
-
     # The attribute of the clauses that it edits.
     name: str
     label: str
@@ -140,8 +138,6 @@ class Rulebook:
 
 
 class RuleEdits(NamedTuple):
-    """The edits for one action on the rules."""
-
     edits: Sequence[Edit]
     # Where the entry that was acted on is afterwards.
     position: int = 0

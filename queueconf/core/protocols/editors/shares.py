@@ -48,8 +48,6 @@ class ShareBalance:
 
 
 class ShareRewrite(NamedTuple):
-    """The new text for one capacity or maximum."""
-
     slot: ShareField
     text: str
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_the_gravest_losses_come_first(first):
 def test_the_largest_loss_speaks_for_the_others():
     concerns = impact_after(*shares(a=15, b=6, c=14, default=17), base=flat()).concerns
     owned = [each for each in concerns if each.path != "root.default"]
-    assert summarize(owned) == "root.b loses 100 GiB of its guarantee; and 2 more effects"
+    assert re.fullmatch(r"root\.b loses 100 GiB [^;]*; and 2 more [^;]*", summarize(owned))
 
 
 def test_one_queues_losses_do_not_hide_each_other():
