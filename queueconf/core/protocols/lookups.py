@@ -74,7 +74,7 @@ class LimitOutcome(StrEnum):
     """What becomes of the first application past a limit."""
 
     REJECTED = "is refused"
-    HELD = "is held back"
+    HELD = "is pending"
     INACTIVE = "waits to start"
     SHORT = "waits for containers"
 

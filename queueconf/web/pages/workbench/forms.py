@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.edits import Edit, SetValue, UnsetValue, phrases
+from queueconf.core.edits import Edit, SetValue, UnsetValue, phrases, set_or_unset
 from queueconf.core.edits.values import edit_from_input
 from queueconf.core.results.provenance import Resolved
 from queueconf.core.spec.model import Address, Section
@@ -92,9 +92,9 @@ class ValueForm(EditForm):
         return text
 
     def edits(self) -> list[Edit]:
-        if "restore" in self.data and self.text_on_base is not None:
-            return [SetValue(at=self.address, value=self.text_on_base)]
-        if "clear" in self.data or "restore" in self.data:
+        if "restore" in self.data:
+            return [set_or_unset(self.address, self.text_on_base)]
+        if "clear" in self.data:
             return [UnsetValue(at=self.address)]
         edit = edit_from_input(self.address, self.data.get("choice", self.cleaned_data["text"]))
         ask_before_replacing(self.content, [edit], shown=[phrases.key_named(self.address)])

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -48,7 +47,7 @@ def go_to(request: HttpRequest, name: str, at: str) -> HttpResponse:
         context = {"typed": typed, "destinations": found[:MAX_RESULTS], "example_property": example}
         return scope.render("workbench/go_to.html#results", context)
     if typed and not found:
-        messages.warning(request, f"Nothing here is called “{typed}”.")
+        scope.notify(warnings=[f"Nothing here is called “{typed}”."])
     return redirect(found[0].url if found else scope.queues.with_query(queue=current_queue))
 
 

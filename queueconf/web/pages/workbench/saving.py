@@ -78,10 +78,9 @@ def override_warnings(content: EvaluatedSpec, edits: Sequence[Edit]) -> Iterator
         yield f"This removed an expression from {format_list(expressions)}."
 
 
-def report_plan(request: HttpRequest, plan: HierarchyPlan) -> None:
+def report_plan(scope: Scope, plan: HierarchyPlan) -> None:
     """Tells the user what a change to the tree did, which references followed it, and which need a look."""
-    messages.success(request, " ".join([f"{capfirst(describe_step(plan.edits))}.", *plan.followed[:MAX_NOTES]]))
-    for text in plan.flagged[:MAX_NOTES]:
-        messages.warning(request, text)
+    summary = " ".join([f"{capfirst(describe_step(plan.edits))}.", *plan.followed[:MAX_NOTES]])
+    scope.notify(summary, plan.flagged[:MAX_NOTES])
     if more := len(plan.flagged[MAX_NOTES:]):
-        messages.warning(request, f"{more:,} more like these are not shown.")
+        scope.notify(warnings=[f"{more:,} more like these are not shown."])

@@ -1,10 +1,11 @@
 """Works out from the URL which configuration a page shows: the latest revision, an older one, or a change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from http import HTTPStatus
 from typing import Self
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -68,6 +69,12 @@ class Scope(ClusterVisit):
         status = status or (HTTPStatus.UNPROCESSABLE_ENTITY if self.request.method == "POST" else HTTPStatus.OK)
         context = {"section": section, "visit": self, "scope": self, **context}
         return render(self.request, template, context, status=status)
+
+    def notify(self, success: str = "", warnings: Iterable[str] = ()) -> None:
+        """Queues messages for the next page that the user sees. Django skips an empty one."""
+        messages.success(self.request, success)
+        for warning in warnings:
+            messages.warning(self.request, warning)
 
     def is_posted(self, form_name: str) -> bool:
         """Whether the request posts this one of the page's forms. Each names itself in the hidden field `form`."""

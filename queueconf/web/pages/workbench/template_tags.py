@@ -27,6 +27,7 @@ _PHRASE_HTML = {
 }
 
 register = template.Library()
+register.simple_tag(Scope.setting_url)
 register.simple_tag(start_badge)
 register.simple_tag(refresh_badges)
 
@@ -65,11 +66,6 @@ def page_url(scope: Scope, route: str, **query: str) -> str:
 @register.simple_tag
 def address_url(scope: Scope, address: Address) -> str:
     return scope.address_url(address)
-
-
-@register.simple_tag
-def setting_url(scope: Scope, address: Address | None) -> str:
-    return scope.setting_url(address)
 
 
 @register.simple_tag

@@ -1,11 +1,12 @@
-"""Builds the table of values of a queue or of the whole scheduler: resolved properties, then any other keys."""
+"""Builds the table of values of a queue or of the whole scheduler, and the tiles of main figures above it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from queueconf.core.changes.diff import same_value
 from queueconf.core.compose import ExpandedText
-from queueconf.core.protocols.tree import Field, Values
+from queueconf.core.protocols.tree import Field, Highlight, Queue, Values
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.results.provenance import Origin, Resolved, Source
 from queueconf.core.spec.model import Address, Section
@@ -183,3 +184,18 @@ def _find_open_row(rows: Sequence[ValueRow], here: Location) -> ValueRow | None:
     named = [row for row in rows if row.field.name == name]
     named += [row for row in rows if row.address and row.address.name == name]
     return next((row for row in named if not section or (row.address and row.address.section == section)), None)
+
+
+class Tile(NamedTuple):
+    highlight: Highlight
+    # The text on the draft's base, or "" if it is the same.
+    was: str
+
+
+def queue_tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None = None) -> list[Tile]:
+    """`before` is the same queue on the draft's base."""
+    old_texts = {}
+    if before and scope.base and partition in (scope.base.tree.partitions or [""]):
+        old_texts = {old.label: old.text for old in before.highlights(partition)}
+    highlights = [(new, old_texts.get(new.label, "")) for new in queue.highlights(partition)]
+    return [Tile(new, "" if old_text == new.text else old_text) for new, old_text in highlights]

@@ -5,11 +5,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
+from queueconf.core.edits import SetValue, UnsetValue, apply_edits
 from queueconf.core.protocols.editors import require_editor
 from queueconf.core.protocols.editors.rules import RuleEdits, RulesEditor
+from queueconf.core.text.inputs import InputError
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.common.refusals import Refused, Stale, refusal_as_message, refusal_on
-from queueconf.web.pages.configure.placement import previews
 from queueconf.web.pages.configure.placement.forms import RuleFieldsForm, RuleForm, RuleTextForm
 from queueconf.web.pages.configure.placement.rows import RuleRow, mark_changes, rule_rows
 from queueconf.web.pages.workbench import saving
@@ -42,7 +44,7 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
     form = _rule_form(scope, here, opened, data)
     queues = editor.suggest(content.tree, form.typed_queue) if isinstance(form, RuleFieldsForm) else ()
     if is_preview:
-        context = {"queues": queues, **previews.rule_preview(content, form)}
+        context = {"queues": queues, **_rule_preview(content, form)}
         return scope.render("configure/placement/preview.html", context)
     if form and form.is_valid():
         with refusal_on(form):
@@ -69,7 +71,7 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "queues": queues,
         "previewed": form.entry if form and not form.is_bound else None,
         "focus": request.session.pop(FOCUS_SESSION_KEY, None),
-        "conversion": previews.conversion_preview(content) if here["convert"] and book.converts_to else None,
+        "conversion": _conversion_preview(content) if here["convert"] and book.converts_to else None,
     }
     return scope.render("configure/placement/placement.html", context, section="placement")
 
@@ -146,3 +148,30 @@ def _save(scope: Scope, step: RuleEdits, focus_button: str) -> HttpResponse:
     scope.request.session[FOCUS_SESSION_KEY] = focus
     page = positions.index(position) // PER_PAGE + 1 if positions else 1
     return redirect(change.page("placement").with_query(page=str(page) if page > 1 else ""))
+
+
+def _rule_preview(content: EvaluatedSpec, form: RuleForm | None) -> dict[str, object]:
+    """Returns the context of preview.html: the rule as the scheduler would read it, or why it cannot be saved."""
+    if form is None or not form.is_valid():
+        return {}
+    try:
+        step = form.step(content)
+    except InputError as error:
+        return {"refusal": str(error)}
+    tree = content.scheduler.resolve(apply_edits(content.spec, step.edits))
+    entries = require_editor(content.scheduler.editors.rules).read(tree).entries
+    return {"previewed": next((entry for entry in entries if entry.position == step.position), None)}
+
+
+def _conversion_preview(content: EvaluatedSpec) -> dict[str, object]:
+    """Returns the name, old text and new text of each key that a conversion changes, or why there can be none."""
+    try:
+        step = require_editor(content.scheduler.editors.rules).convert(content.tree)
+    except InputError as error:
+        return {"refusal": str(error)}
+    keys = [
+        (edit.at.name, content.spec.text_at(edit.at), edit.value if isinstance(edit, SetValue) else None)
+        for edit in step.edits
+        if isinstance(edit, SetValue | UnsetValue)
+    ]
+    return {"changed_keys": keys, "repeats": sum(1 for entry in content.rulebook.entries if not entry.sentences)}

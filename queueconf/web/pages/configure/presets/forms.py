@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from django import forms
-from django.contrib import messages
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit, phrases, preset_refactoring
@@ -63,7 +62,7 @@ class RemovePresetForm(PresetForm):
 
     def after_save(self, draft: Scope) -> str:
         kept = f" Its {draft.scheduler.noun}s now set its values themselves." if "keep" in self.data else ""
-        messages.success(self.request, f"Removed the preset {self.preset}.{kept}")
+        draft.notify(f"Removed the preset {self.preset}.{kept}")
         return str(draft.page("presets"))
 
 
@@ -144,7 +143,5 @@ class ExtractPresetForm(PresetForm):
 
     def after_save(self, draft: Scope) -> str:
         queues = format_count(len(self.paths), draft.scheduler.noun)
-        messages.success(
-            self.request, f"The preset is extracted, and listed on {queues}. The export is the same as before."
-        )
+        draft.notify(f"The preset is extracted, and listed on {queues}. The export is the same as before.")
         return super().after_save(draft)

@@ -1,7 +1,10 @@
 """Serves the Problems page, and the buttons that fix a problem, waive a warning and take a waiver back."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from django import forms
-from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -16,12 +19,50 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.forms import ExactTextField, post_data
 from queueconf.web.common.locations import Location
 from queueconf.web.common.refusals import Stale, refusal_as_message, refusal_on
-from queueconf.web.pages.configure.problems.problem_list import URL_PARAMETERS, ProblemList
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.confirmations import ask_before_removing_expressions
+from queueconf.web.pages.workbench.problems import AppliedWaiver, Problem, Problems
+from queueconf.web.pages.workbench.row_filters import Chip, RowFilters, apply_filters
 from queueconf.web.pages.workbench.scope import Scope
 
 NO_REASON = "Give a reason, so that the next person knows why this was let stand."
+URL_PARAMETERS = ("show", "code", "find", "page")
+PER_PAGE = 50
+WAIVED = "waived"
+FILTERS: RowFilters[Problem] = {
+    "": ("All", lambda problem: True),
+    "errors": ("Errors", lambda problem: problem.is_error),
+    "warnings": ("Warnings", lambda problem: not problem.is_error),
+    "refresh": ("Only on a refresh", lambda problem: problem.on_refresh),
+}
+
+
+class ProblemList:
+    """One page of the problems, or of the waivers, that the URL asks for."""
+
+    def __init__(self, problems: Problems, here: Location) -> None:
+        self.show = here["show"] if here["show"] in (*FILTERS, WAIVED) else ""
+        self.shows_waivers = self.show == WAIVED
+        kept, chips = apply_filters(FILTERS, problems.unwaived, self.show)
+        chips.append(Chip(WAIVED, "Waived", len(problems.waivers), self.shows_waivers))
+        self.chips = [chip for chip in chips if chip.rows or chip.name in ("", self.show)]
+        entries: Sequence[Problem | AppliedWaiver] = problems.waivers if self.shows_waivers else kept
+        search = here["find"].strip().lower()
+        found = [entry for entry in entries if search in _searchable_text(entry).lower()]
+        self.code_counts = list(Counter(map(_code, found)).items())
+        self.is_filtered = bool(search or here["code"])
+        listed = [entry for entry in found if here["code"] in ("", _code(entry))]
+        self.page = Paginator(listed, PER_PAGE).get_page(here["page"])
+
+
+def _code(entry: Problem | AppliedWaiver) -> str:
+    return entry.finding.code if isinstance(entry, Problem) else entry.waiver.code
+
+
+def _searchable_text(entry: Problem | AppliedWaiver) -> str:
+    if isinstance(entry, AppliedWaiver):
+        return " ".join([*entry.waiver.subject, entry.waiver.reason, *map(_searchable_text, entry.problems)])
+    return " ".join([entry.finding.code, entry.finding.queue, entry.finding.key, entry.finding.message])
 
 
 class WaiverForm(forms.Form):
@@ -65,9 +106,7 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
         ask_before_removing_expressions(scope.content, fix.edits)
         change = saving.save(scope, fix.edits, prepared=True)
-        messages.success(request, f"Done in the draft: {fix.label}")
-        for text in saving.override_warnings(scope.content, fix.edits):
-            messages.warning(request, text)
+        scope.notify(f"Done in the draft: {fix.label}", saving.override_warnings(scope.content, fix.edits))
         # The Templates and Placement pages show the result of a fix themselves, so the user stays there.
         page = (HtmxDetails(request).current_url_abs_path or "").removeprefix(f"/clusters/{name}/{at}/")
         if page.startswith(("templates/", "placement/")):
@@ -88,7 +127,7 @@ def waive(request: HttpRequest, name: str, at: str) -> HttpResponse:
             finding = warnings[0].finding
             waiver = Waiver(code=finding.code, queue=finding.queue, key=finding.key, **form.cleaned_data)
             change = saving.save(scope, [Waive(waiver=waiver)])
-            messages.success(request, f"Waived in the draft: {finding.code}")
+            scope.notify(f"Waived in the draft: {finding.code}")
             return redirect(_list_url(scope, change.at))
     context = {"warnings": warnings, "form": form, "list_url": _list_url(scope, at)}
     return scope.render("configure/problems/waive.html", context, section="queues")
@@ -106,7 +145,7 @@ def unwaive(request: HttpRequest, name: str, at: str) -> HttpResponse:
         if not chosen:
             raise Stale("The waivers have changed since you loaded the page, so nothing was done. Look again.")
         at = saving.save(scope, [Unwaive(waiver=applied.waiver) for applied in chosen]).at
-        messages.success(request, f"Took back {format_count(len(chosen), 'waiver')} in the draft.")
+        scope.notify(f"Took back {format_count(len(chosen), 'waiver')} in the draft.")
     return redirect(_list_url(scope, at))
 
 

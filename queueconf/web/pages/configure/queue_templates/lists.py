@@ -1,6 +1,6 @@
 """Builds the side pane's lists: the templates, the parents that create queues, and the other queues."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
@@ -36,9 +36,12 @@ class ListedQueue(NamedTuple):
     old_mode: str
 
 
-def paginate(here: Location, name: str, items: Sequence[object], selected: int, size: int = PER_PAGE) -> PagedList:
-    """Unless the URL names a page, returns the one with the index `selected`."""
-    page = Paginator(items, size).get_page(here[name] or selected // size + 1)
+def paginate(
+    here: Location, name: str, items: Sequence[Any], is_chosen: Callable[[Any], object], size: int = PER_PAGE
+) -> PagedList:
+    """Unless the URL names a page, returns the one with the chosen item."""
+    chosen_index = next((index for index, item in enumerate(items) if is_chosen(item)), 0)
+    page = Paginator(items, size).get_page(here[name] or chosen_index // size + 1)
     previous, following = (here.with_query(**{name: str(page.number + step)}) for step in (-1, 1))
     return PagedList(name, page, previous, following)
 
@@ -62,18 +65,18 @@ def side_lists(scope: TemplatesScope, template: Template | None, parent: Templat
     queues = [
         ListedQueue(path, mode, old_modes.get(path, "")) for path, mode in modes.items() if search in path.lower()
     ]
+    parents = [queue for queue in queues if queue.mode or queue.old_mode]
+    others = [queue for queue in queues if not (queue.mode or queue.old_mode)]
     return {
         "templates": _template_list(scope, search, template),
-        "parents": _queue_list(scope, "parents", [queue for queue in queues if queue.mode or queue.old_mode], parent),
-        "others": _queue_list(
-            scope, "others", [queue for queue in queues if not (queue.mode or queue.old_mode)], parent
-        ),
+        "parents": paginate(scope.here, "parents", parents, lambda queue: parent and queue.path == parent.path),
+        "others": paginate(scope.here, "others", others, lambda queue: parent and queue.path == parent.path),
     }
 
 
 def _template_list(scope: TemplatesScope, search: str, chosen: Template | None) -> PagedList:
     problems = scope.problems_if_quick
-    worst: dict[object, str] = {}
+    worst: dict[tuple[str, str], str] = {}
     for finding, _ in problems.unwaived if problems else ():
         if finding.address in scope.template_keys:
             template, _ = scope.template_keys[finding.address]
@@ -83,15 +86,7 @@ def _template_list(scope: TemplatesScope, search: str, chosen: Template | None) 
     items += [ListedTemplate(old, "removed") for key, old in scope.old_templates.items() if key not in current]
     items = [item for item in items if search in _searchable_text(item.template)]
     items.sort(key=lambda item: item.template.path)
-    indexes = (index for index, item in enumerate(items) if chosen and item.template.identity == chosen.identity)
-    return paginate(scope.here, "templates", items, next(indexes, 0))
-
-
-def _queue_list(
-    scope: TemplatesScope, name: str, queues: list[ListedQueue], chosen: TemplateParent | None
-) -> PagedList:
-    indexes = (index for index, queue in enumerate(queues) if chosen and queue.path == chosen.path)
-    return paginate(scope.here, name, queues, next(indexes, 0))
+    return paginate(scope.here, "templates", items, lambda item: chosen and item.template.identity == chosen.identity)
 
 
 def _texts(template: Template) -> dict[str, tuple[str | None, str]]:

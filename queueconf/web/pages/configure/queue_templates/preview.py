@@ -10,8 +10,7 @@ from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.locations import Location
 from queueconf.web.pages.configure.queue_templates.scope import TemplatesScope
 from queueconf.web.pages.workbench.badge import Badge
-from queueconf.web.pages.workbench.tiles import queue_tiles
-from queueconf.web.pages.workbench.value_table import ValueTable, value_rows
+from queueconf.web.pages.workbench.value_table import ValueTable, queue_tiles, value_rows
 
 
 def preview_context(scope: TemplatesScope, parent: TemplateParent, *, parent_first: bool) -> dict[str, object]:

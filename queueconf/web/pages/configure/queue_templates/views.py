@@ -18,7 +18,6 @@ from queueconf.web.pages.workbench.forms import EditForm, ValueForm
 from queueconf.web.pages.workbench.problems import Problems
 from queueconf.web.pages.workbench.value_table import ValueRow
 
-Context = dict[str, Any]
 # Few, so that the preview below them stays in sight.
 REACHED_PER_PAGE = 5
 
@@ -26,7 +25,7 @@ REACHED_PER_PAGE = 5
 def templates(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = TemplatesScope.for_form_page(request, name, at)
     here = scope.here
-    context: Context = {"here": here}
+    context: dict[str, Any] = {"here": here}
     template = parent = None
     try:
         if here["kind"] and (here["on"] or not here["new"]):
@@ -69,7 +68,7 @@ def _default_parent(scope: TemplatesScope, template: Template | None) -> str:
     return next(iter(template.reaches) if template else creating, "")
 
 
-def _add_template_context(scope: TemplatesScope) -> Context:
+def _add_template_context(scope: TemplatesScope) -> dict[str, Any]:
     catalogue, here = scope.catalogue, scope.here
     modes_in_use = set(catalogue.mode_by_path.values())
     # The kind that the URL names, or else the first whose mode of creation some parent uses.
@@ -78,7 +77,7 @@ def _add_template_context(scope: TemplatesScope) -> Context:
     return {"is_adding": True, "chosen_kind": kind, "suggestions": suggestions}
 
 
-def _template_context(scope: TemplatesScope, template: Template, parent: TemplateParent | None) -> Context:
+def _template_context(scope: TemplatesScope, template: Template, parent: TemplateParent | None) -> dict[str, Any]:
     old, settable_keys = scope.old_templates.get(template.identity), scope.catalogue.settable_keys(template)
     addresses, problems = {key.address for key in template.keys}, _problems(scope)
     old_reach = set((old or template).reaches)
@@ -86,18 +85,19 @@ def _template_context(scope: TemplatesScope, template: Template, parent: Templat
     reached = [(path, "gained") for path in template.reaches if path not in old_reach]
     reached += [(path, "lost") for path in sorted(old_reach.difference(template.reaches))]
     reached += [(path, "") for path in template.reaches if path in old_reach]
-    selected = next((index for index, (path, _) in enumerate(reached) if parent and path == parent.path), 0)
     return {
         "template_change": describe_change(scope, template),
         "key_rows": _key_rows(scope, template.keys, old.keys if old else (), settable_keys),
         "unset_fields": [key.field for key in settable_keys if key.origin is None],
-        "reached": paginate(scope.here, "reached", reached, selected, REACHED_PER_PAGE),
+        "reached": paginate(
+            scope.here, "reached", reached, lambda row: parent and row[0] == parent.path, REACHED_PER_PAGE
+        ),
         "own_problems": problems and [problem for problem in problems.unwaived if problem.finding.address in addresses],
         "remove_form": RemoveTemplateForm(scope, template),
     }
 
 
-def _parent_context(scope: TemplatesScope, parent: TemplateParent) -> Context:
+def _parent_context(scope: TemplatesScope, parent: TemplateParent) -> dict[str, Any]:
     old_mode, problems = scope.base_catalogue.mode_by_path.get(parent.path, ""), _problems(scope)
     old = scope.base_catalogue.parent(parent.path) if old_mode and old_mode == parent.mode else parent
     return {

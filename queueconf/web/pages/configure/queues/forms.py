@@ -45,7 +45,7 @@ class TreeForm(EditForm):
         return self._plan.edits
 
     def after_save(self, draft: Scope) -> str:
-        report_plan(self.request, self._plan)
+        report_plan(draft, self._plan)
         return draft.queues.with_query(queue=self.path_to_show, partition=self.request.GET.get("partition", ""))
 
 
@@ -163,16 +163,11 @@ class RemoveForm(TreeForm):
             return HierarchyPlan(())
 
 
-class StopForm(TreeForm):
+class StopOrStartForm(TreeForm):
     def plan(self) -> HierarchyPlan:
         assert isinstance(self.editor, StopsQueues)
-        return self.editor.stop(self.spec, self.path)
-
-
-class StartForm(TreeForm):
-    def plan(self) -> HierarchyPlan:
-        assert isinstance(self.editor, StopsQueues)
-        return self.editor.start(self.spec, self.path)
+        action = self.editor.stop if self.request.GET["do"] == "stop" else self.editor.start
+        return action(self.spec, self.path)
 
 
 class ReorderForm(TreeForm):
@@ -214,8 +209,8 @@ class PresetsForm(TreeForm):
 _FORMS: dict[str, type[TreeForm]] = {
     ADD_AT_TOP: AddForm,
     "add": AddForm,
-    "stop": StopForm,
-    "start": StartForm,
+    "stop": StopOrStartForm,
+    "start": StopOrStartForm,
     "presets": PresetsForm,
     "rename": RenameForm,
     "move": MoveForm,

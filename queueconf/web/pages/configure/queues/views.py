@@ -15,8 +15,7 @@ from queueconf.web.pages.workbench.forms import value_table_forms
 from queueconf.web.pages.workbench.outline import Outline, wants_only_outline
 from queueconf.web.pages.workbench.scope import Scope
 from queueconf.web.pages.workbench.template_tags import working_at
-from queueconf.web.pages.workbench.tiles import queue_tiles
-from queueconf.web.pages.workbench.value_table import ValueTable, key_rows, value_rows
+from queueconf.web.pages.workbench.value_table import ValueTable, key_rows, queue_tiles, value_rows
 
 
 @require_safe

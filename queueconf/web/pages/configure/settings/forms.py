@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django import forms
-from django.contrib import messages
 from django.utils.datastructures import MultiValueDict
 
 from queueconf.core.changes.diff import edits_between
@@ -51,8 +50,7 @@ class SiteFilesForm(EditForm):
         return [edit]
 
     def after_save(self, draft: Scope) -> str:
-        for notice in self._notices:
-            messages.warning(self.request, notice)
+        draft.notify(warnings=self._notices)
         return ""
 
 
@@ -118,9 +116,8 @@ class MergeSettingsForm(UploadOrPasteForm):
 
     def after_save(self, draft: Scope) -> str:
         assert draft.change
-        messages.success(self.request, "The settings are merged into the draft, as one step.")
-        for notice in draft.scheduler.notices(self.input_files, draft.content.spec):
-            messages.warning(self.request, notice)
+        notices = draft.scheduler.notices(self.input_files, draft.content.spec)
+        draft.notify("The settings are merged into the draft, as one step.", notices)
         return f"{draft.change.get_absolute_url()}?tab=edits"
 
 
@@ -143,7 +140,5 @@ class SaltForm(EditForm):
 
     def after_save(self, draft: Scope) -> str:
         state = "no Salt state" if "remove" in self.data else "a Salt state"
-        messages.success(
-            self.request, f"This draft's bundle has {state}. That holds for later ones once it is published."
-        )
+        draft.notify(f"This draft's bundle has {state}. That holds for later ones once it is published.")
         return ""

@@ -19,8 +19,7 @@ from queueconf.core.text.words import format_count
 from queueconf.evaluation.evaluated_spec import evaluate_spec
 from queueconf.web.common.locations import Location, requested_page
 from queueconf.web.common.refusals import Refused, refusal_as_message
-from queueconf.web.pages.configure.shares.preview import SharesPreview
-from queueconf.web.pages.configure.shares.sheet import MAX_TEXT_LENGTH, Sheet
+from queueconf.web.pages.configure.shares.sheet import MAX_TEXT_LENGTH, SharesPreview, Sheet
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.problems import Problems
 from queueconf.web.pages.workbench.scope import Scope
@@ -55,7 +54,7 @@ def balance(request: HttpRequest, name: str, at: str) -> HttpResponse:
     try:
         if action == "save" and not refusal:
             draft_page = saving.save(scope, preview.edits).page("shares", **here.state)
-            messages.success(request, f"Saved {format_count(len(preview.edits), 'value')} in the draft, as one step.")
+            scope.notify(f"Saved {format_count(len(preview.edits), 'value')} in the draft, as one step.")
             return redirect(draft_page.with_query(page=str(page.number) if page.has_previous() else ""))
         if action in ("split", "scale") and not refusal:
             locked = {sibling.path for sibling in siblings if sheet.is_locked(sibling)}
@@ -109,7 +108,7 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
                 raise Refused("This cannot be converted as it stands, so nothing was saved.")
             change = saving.save(scope, conversion.edits)
             count = format_count(len(conversion.rewrites), "value")
-            messages.success(request, f"Converted {count} to {editor.styles[style]} in the draft, as one step.")
+            scope.notify(f"Converted {count} to {editor.styles[style]} in the draft, as one step.")
             return redirect(change.page("queues").with_query(queue=top.path))
         return redirect(str(here))
 

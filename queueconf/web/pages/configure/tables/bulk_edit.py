@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django import forms
 
-from queueconf.core.edits import SetValue, UnsetValue
+from queueconf.core.edits import SetValue, UnsetValue, set_or_unset
 from queueconf.core.protocols.tree import Queue, lineage
 from queueconf.core.text.inputs import MAX_FILE_BYTES, MAX_VALUE_LENGTH, InputError
 from queueconf.core.text.words import format_count, format_list
@@ -102,7 +102,7 @@ class BulkEdit:
 
     def _edit_for(self, queue: Queue) -> SetValue | UnsetValue:
         address = queue.address(self._name)
-        edit = UnsetValue(at=address) if self._text is None else SetValue(at=address, value=self._text)
+        edit = set_or_unset(address, self._text)
         # A queue that the spec does not list, such as a Grid Engine instance, keeps its keys on an ancestor.
         is_in_lineage = any(ancestor.path == address.queue for ancestor in lineage(queue))
         if not is_in_lineage or self._content.scheduler.prepare(self._content.spec, edit) != edit:

@@ -42,9 +42,8 @@ class QueueFilter:
     def suggested_parents(self) -> list[str]:
         """Those nearest the top come first."""
         parents = dict.fromkeys(queue.parent for queue in self._all_queues if queue.parent)
-        return [parent.path for parent in sorted(parents, key=lambda queue: len(lineage(queue)))][
-            :MAX_SUGGESTED_PARENTS
-        ]
+        top_first = sorted(parents, key=lambda queue: len(lineage(queue)))
+        return [parent.path for parent in top_first[:MAX_SUGGESTED_PARENTS]]
 
 
 def _kinds(queue: Queue) -> tuple[str, ...]:

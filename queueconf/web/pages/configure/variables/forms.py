@@ -1,7 +1,6 @@
 """Defines the forms that add, reorder and edit layers, and that set one variable."""
 
 from django import forms
-from django.contrib import messages
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit, phrases
@@ -106,10 +105,10 @@ class LayerForm(EditForm):
 
     def after_save(self, draft: Scope) -> str:
         if "remove" in self.data:
-            messages.success(self.request, f"Removed the layer {self.layer_name}.")
+            draft.notify(f"Removed the layer {self.layer_name}.")
             return str(draft.page("variables"))
         if self._redacted_names:
-            messages.warning(self.request, redaction_notice(self._redacted_names))
+            draft.notify(warnings=[redaction_notice(self._redacted_names)])
         return draft.page("variables").with_query(layer=self.cleaned_data["name"])
 
 

@@ -7,7 +7,6 @@ import hashlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 
 from queueconf.core.changes.diff import edits_between
@@ -112,9 +111,7 @@ class PillarForm(EditForm):
 
     def after_save(self, draft: Scope) -> str:
         assert self.pillar
-        messages.success(
-            self.request, f"Imported {format_count(len(self.pillar.layers), 'layer')} into the draft, as one step."
-        )
+        draft.notify(f"Imported {format_count(len(self.pillar.layers), 'layer')} into the draft, as one step.")
         if names := [variable_name(secret.path) for secret in self.pillar.secrets if secret.path]:
-            messages.warning(self.request, redaction_notice(list(dict.fromkeys(names))))
+            draft.notify(warnings=[redaction_notice(list(dict.fromkeys(names)))])
         return str(draft.page("variables"))

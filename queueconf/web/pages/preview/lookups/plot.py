@@ -14,31 +14,21 @@ _MAX_TICKS = 6
 _MARK_SPACING = 17
 
 
-class Tick(NamedTuple):
-    at: int
-    text: str
+class Mark(NamedTuple):
+    """A place with a text: a tick of an axis, a dot of a curve, or the top of a threshold's line."""
 
-
-class Dot(NamedTuple):
     x: int
     y: int
     text: str
+    # For a threshold: the SVG `text-anchor`, which puts the text left or right of the line.
+    anchor: str = ""
 
 
 class Line(NamedTuple):
     """A curve, as the `d` of an SVG path and a dot for each point."""
 
     path: str
-    dots: list[Dot]
-
-
-class ThresholdMark(NamedTuple):
-    """A vertical line at the first user who reaches a limit, with a text on the side that `anchor` gives."""
-
-    x: int
-    y: int
-    text: str
-    anchor: str
+    dots: list[Mark]
 
 
 class GrowthPlot:
@@ -60,10 +50,14 @@ class GrowthPlot:
         if self.is_logarithmic and 0 in memory:
             # A logarithmic scale has no zero, so that gets a grid line of its own.
             self._levels.insert(0, 0)
-        self.y_ticks = [Tick(self._y(level), format_amount(MEMORY, level) if level else "0") for level in self._levels]
-        self.x_ticks = [Tick(self._x(users), f"{users:,}") for users in range(0, self._users + 1, _x_step(self._users))]
+        self.y_ticks = [
+            Mark(self.left, self._y(level), format_amount(MEMORY, level) if level else "0") for level in self._levels
+        ]
+        self.x_ticks = [
+            Mark(self._x(users), self.bottom, f"{users:,}") for users in range(0, self._users + 1, _x_step(self._users))
+        ]
         self.line, self.base_line = self._line(points), self._line(base_points)
-        self.marks = [self._mark(threshold, index) for index, threshold in enumerate(thresholds)]
+        self.thresholds = [self._threshold(threshold, index) for index, threshold in enumerate(thresholds)]
 
     def _x(self, users: int) -> int:
         return round(self.left + (self.right - self.left) * users / self._users)
@@ -83,15 +77,15 @@ class GrowthPlot:
         path = " ".join("M" + " L".join(f"{dot.x} {dot.y}" for dot in segment) for segment in segments)
         return Line(path, [dot for segment in segments for dot in segment])
 
-    def _dot(self, point: GrowthPoint) -> Dot:
+    def _dot(self, point: GrowthPoint) -> Mark:
         assert point.newest is not None
-        return Dot(self._x(point.users), self._y(point.newest[MEMORY]), f"user{point.users}: {point.newest}")
+        return Mark(self._x(point.users), self._y(point.newest[MEMORY]), f"user{point.users}: {point.newest}")
 
-    def _mark(self, threshold: Threshold, index: int) -> ThresholdMark:
-        """Later marks start lower, so that no line crosses an earlier one's text."""
+    def _threshold(self, threshold: Threshold, index: int) -> Mark:
+        """Marks the first user to reach a limit. Later lines start lower, so that none crosses an earlier text."""
         x = self._x(threshold.user)
         anchor = "end" if x > self.right - 220 else "start"
-        return ThresholdMark(x, 16 + _MARK_SPACING * index, f"user{threshold.user} {threshold.kind}", anchor)
+        return Mark(x, 16 + _MARK_SPACING * index, f"user{threshold.user} {threshold.kind}", anchor)
 
 
 def _linear_levels(most: int) -> list[int]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from django import forms
-from django.contrib import messages
 
 from queueconf.core.edits import Edit, RemoveScenario, SetScenario
 from queueconf.core.protocols.assumed_size import KnownShare
@@ -103,7 +102,7 @@ class ScenarioForm(EditForm):
         return [SetScenario(scenario=scenario)]
 
     def after_save(self, draft: Scope) -> str:
-        messages.success(self.request, "The scenario is in the draft. Once published, it runs on every later draft.")
+        draft.notify("The scenario is in the draft. Once published, it runs on every later draft.")
         return draft.page("simulate").with_query(scenario=self.cleaned_data["name"])
 
 
@@ -139,5 +138,5 @@ class MakeStaticForm(EditForm):
         return self._plan.edits
 
     def after_save(self, draft: Scope) -> str:
-        report_plan(self.request, self._plan)
+        report_plan(draft, self._plan)
         return draft.queues.with_query(queue=self._queue.path, show="set")

@@ -1,7 +1,6 @@
 """Defines the forms that add an event to the simulated sequence: a job is submitted or finishes, or time passes."""
 
 from django import forms
-from django.contrib import messages
 
 from queueconf.core.spec.events import MAX_WAIT, Event, Finish, Submission, Wait
 from queueconf.core.text.inputs import InputError
@@ -77,14 +76,13 @@ class WaitForm(EventForm):
 
 def fill_in_groups(scope: Scope, job: Submission) -> Submission:
     """Gives a job that names no groups those of the cluster's table of users' groups, and tells the user so."""
-    request = scope.request
     for note in notes_on_spaced_groups([job.groups]):
-        messages.success(request, note)
+        scope.notify(note)
     if job.groups or group_table_of(scope.cluster) is None:
         return job
     groups = groups_of(scope.cluster, job.user)
     if groups is None:
-        messages.warning(request, f"{job.user} is not in the table of users' groups, so is taken to have none.")
+        scope.notify(warnings=[f"{job.user} is not in the table of users' groups, so is taken to have none."])
     else:
-        messages.success(request, f"The table of users' groups gives {job.user}: {format_list(groups, 10) or 'none'}.")
+        scope.notify(f"The table of users' groups gives {job.user}: {format_list(groups, 10) or 'none'}.")
     return job.model_copy(update={"groups": groups or ()})

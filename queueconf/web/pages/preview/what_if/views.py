@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from queueconf.core.edits import Edit
@@ -18,8 +17,7 @@ from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import Scope
-from queueconf.web.pages.workbench.tiles import queue_tiles
-from queueconf.web.pages.workbench.value_table import ValueTable, value_rows
+from queueconf.web.pages.workbench.value_table import ValueTable, queue_tiles, value_rows
 
 MAX_SUGGESTIONS = 1000
 MAX_LISTED_QUEUES = 200
@@ -54,7 +52,7 @@ class ApplyForm(EditForm):
 
     def after_save(self, draft: Scope) -> str:
         assert draft.change
-        messages.success(self.request, f"Done in the draft: {describe_step(self._edits)}.")
+        draft.notify(f"Done in the draft: {describe_step(self._edits)}.")
         return draft.change.get_absolute_url()
 
 

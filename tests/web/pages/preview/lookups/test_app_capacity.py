@@ -7,7 +7,7 @@ TILES = with_class("tiles") + "/div"
 
 def test_the_limit_that_binds_links_to_its_setting(example, site_admin):
     page = example("room", queue="root.prod.exports")
-    assert text_of(page, TILES).count("20 applications The next is held back") == 2
+    assert text_of(page, TILES).count("20 applications The next is pending") == 2
     opened = site_admin.get(link_to(page, "Parallel applications in the queue"))
     assert "max-parallel-apps" in text_of(opened, with_class("open"))
     assert "The cluster is idle" in text_of(page, "//*[@id='assumptions']")

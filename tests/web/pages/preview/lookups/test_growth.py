@@ -46,5 +46,5 @@ def test_less_memory_is_drawn_lower_and_within_the_axes(memory):
     plot = GrowthPlot(points, [], [])
     heights = [dot.y for dot in plot.line.dots]
     assert heights == sorted(set(heights))
-    assert (plot.y_ticks[0].at, plot.y_ticks[-1].at) == (plot.bottom, plot.top)
+    assert (plot.y_ticks[0].y, plot.y_ticks[-1].y) == (plot.bottom, plot.top)
     assert plot.top <= heights[0] <= heights[-1] <= plot.bottom

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -83,5 +82,5 @@ def _save_access(scope: Scope, editor: LabelsEditor, here: Location) -> str:
     change = saving.save(scope, switch.edits)
     summary = f"{path} may {'now' if allowed else 'no longer'} use {label}."
     warnings = saving.override_warnings(scope.content, switch.edits)
-    messages.success(scope.request, " ".join([summary, *switch.notes, *warnings]))
+    scope.notify(" ".join([summary, *switch.notes, *warnings]))
     return str(change.page("labels", **here.state))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -77,9 +76,7 @@ def _save(scope: Scope, here: Location, columns: Sequence[str], selection: Selec
     name = form.cleaned_data["name"]
     bulk_edit = BulkEdit(scope.content, selection.queues(), name, form.cleaned_data["text"])
     change = saving.save(scope, bulk_edit.edits)
-    messages.success(scope.request, bulk_edit.summary)
-    if warnings := " ".join(bulk_edit.warnings(change.content)):
-        messages.warning(scope.request, warnings)
+    scope.notify(bulk_edit.summary, [" ".join(bulk_edit.warnings(change.content))])
     shown = here["columns"] if name in columns or "," in name else ",".join([name, *columns][:MAX_COLUMNS])
     return change.page("table", **here.state).with_query(columns=shown)
 

@@ -6,8 +6,7 @@ There is no background worker. Each request takes the replay a little further, a
 import time
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.http.response import HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
@@ -51,7 +50,7 @@ def _delete_list(scope: Scope, pk: int) -> None:
         if job_list := scope.cluster.job_lists.filter(pk=pk).first():
             confirm(f"Delete “{job_list}”?", "It goes for everyone on this cluster.", button="Delete", danger=True)
         actions.delete_job_list(scope.user, scope.cluster, pk)
-        messages.success(scope.request, "The list is deleted.")
+        scope.notify("The list is deleted.")
 
 
 def _lists_page(scope: Scope) -> HttpResponse:
@@ -59,8 +58,7 @@ def _lists_page(scope: Scope) -> HttpResponse:
     form = JobListForm(post_data(request), request.FILES or None)
     if imported := form.read(lambda file: read_jobs(scope.scheduler, file)):
         job_list = actions.add_job_list(scope.user, scope.cluster, form.list_name, imported.jobs)
-        for note in imported.notes:
-            messages.warning(request, note)
+        scope.notify(warnings=imported.notes)
         return redirect(scope.page("runs").with_query(list=str(job_list.pk)))
     lists = scope.cluster.job_lists.select_related("added_by")
     context = {
@@ -85,15 +83,15 @@ def _results_page(scope: Scope, job_list: JobList) -> HttpResponseBase:
     runs = [run, base_run] if base_run else [run]
     wants_csv = "csv" in request.GET
     deadline = time.monotonic() + (SECONDS_WITHOUT_POLLING if wants_csv or "more" in request.GET else SECONDS_PER_POLL)
-    for each in runs:
-        each.advance(deadline)
+    for pending in runs:
+        pending.advance(deadline)
     report = Report(run, base_run, scope.moves, here) if all(each.is_done for each in runs) else None
 
     if wants_csv and report:
         name = content_disposition_header(True, f"{scope.cluster}-list-{job_list.pk}-{scope.at.replace('s/', '-')}.csv")
         return StreamingHttpResponse(csv_chunks(report), content_type="text/csv", headers={"Content-Disposition": name})
     if wants_csv:
-        messages.warning(request, "The list has to be run again first. Download it when that is done.")
+        scope.notify(warnings=["The list has to be run again first. Download it when that is done."])
         return redirect(str(here))
     context = {
         "here": here,

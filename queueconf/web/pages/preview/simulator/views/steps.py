@@ -30,8 +30,7 @@ from queueconf.web.pages.workbench.chart import Chart
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.outline import Outline, wants_only_outline
 from queueconf.web.pages.workbench.scope import Scope
-from queueconf.web.pages.workbench.tiles import queue_tiles
-from queueconf.web.pages.workbench.value_table import ValueTable, value_rows
+from queueconf.web.pages.workbench.value_table import ValueTable, queue_tiles, value_rows
 
 # The value of the query parameter `start` that leaves the scheduler snapshot's queues and applications out.
 STATIC_TREE = "static"
