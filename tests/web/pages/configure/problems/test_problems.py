@@ -1,4 +1,4 @@
-"""The panel and the full list."""
+"""The problems panel and the Problems page."""
 
 import pytest
 

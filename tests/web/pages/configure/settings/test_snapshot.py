@@ -1,4 +1,4 @@
-"""A saved reply of the scheduler, and the dynamic queues that it brings."""
+"""The scheduler snapshot, and the dynamic queues that it brings."""
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile

@@ -1,4 +1,4 @@
-"""The sibling editor, without scripts."""
+"""The page that balances a parent's children, without scripts."""
 
 from decimal import Decimal
 from fractions import Fraction
