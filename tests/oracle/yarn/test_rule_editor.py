@@ -110,40 +110,98 @@ TREE = {
 OWN_QUEUE = Clauses(RuleSubject.GROUP, "g1", RuleAction.PLACE, "root.people.%user")
 NO_CREATION = {"who": RuleSubject.ANYONE, "queue": "root.people.%user", "may_create": False}
 # The version, other keys, the rules, the first one's sentence, and where u1 in g1 and u2 in g2 then land.
-# fmt: off
 SENTENCES = [
-    ("3.4", {}, [OWN_QUEUE],
-     "If the user is in the group g1, place the job in root.people.<user>, creating it if needed; "
-     "otherwise try the next rule.", ["root.people.u1", "root.default"]),
-    ("3.4", {}, [Clauses(**NO_CREATION), Clauses(RuleSubject.USER, "u2", RuleAction.PLACE, "etl")],
-     "For anyone, place the job in root.people.<user> if it exists; otherwise try the next rule.",
-     ["root.default", "root.etl"]),
-    ("3.4", {}, [Clauses(**NO_CREATION, fallback="placeDefault"), Clauses(RuleSubject.USER, "u2", RuleAction.PLACE, "etl")],
-     "For anyone, place the job in root.people.<user> if it exists; if that fails, use the default queue.",
-     ["root.default", "root.default"]),
-    ("3.4", {}, [Clauses(**NO_CREATION, fallback="reject")],
-     "For anyone, place the job in root.people.<user> if it exists; if that fails, reject the job.", [None, None]),
-    ("3.4", {}, [Clauses(RuleSubject.USER, "u2", RuleAction.REJECT)], "If the user is u2, reject the job.", ["root.default", None]),
-    ("3.4", {}, [Clauses(RuleSubject.GROUP, "g2", RuleAction.SET_DEFAULT, "root.etl"), Clauses(RuleSubject.ANYONE, then=RuleAction.DEFAULT)],
-     "If the user is in the group g2, make root.etl the default queue, and try the next rule.",
-     ["root.default", "root.etl"]),
-    ("3.4", {}, [Clauses(RuleSubject.APPLICATION, 'a "b", c: <d> \\ é', RuleAction.PLACE, "root.people.%primary_group")],
-     'If the application is named a "b", c: <d> \\ é, place the job in root.people.<primary group>, '
-     "creating it if needed; otherwise try the next rule.", ["root.default", "root.people.g2"]),
-    ("3.4", {}, [Clauses(RuleSubject.ANYONE, then=RuleAction.REQUESTED), Clauses(RuleSubject.ANY_APPLICATION, queue="etl")],
-     "For anyone, place the job in the requested queue, creating it if needed; otherwise try the next rule.",
-     ["root.etl", "root.etl"]),
-    ("3.4", {"queue-mappings": "u:%user:etl"}, [Clauses(RuleSubject.USER, "u1", RuleAction.PLACE, "%primary_group")],
-     "If the user is u1, place the job in <primary group>, creating it if needed; "
-     "if that fails, use the default queue.", ["root.default", "root.etl"]),
-    ("3.3", {}, [OWN_QUEUE], "If the user is in the group g1, place the job in root.people.<user>.",
-     ["root.people.u1", "root.default"]),
-    ("3.3", {}, [Clauses(RuleSubject.ANYONE, queue="people.%primary_group")],
-     "For anyone, place the job in people.<primary group>.", ["root.people.g1", "root.people.g2"]),
-    ("3.3", {"yarn.scheduler.queue-placement-rules": "app-name"}, [Clauses(RuleSubject.APPLICATION, "report", queue="reports")],
-     "If the application is named report, place the job in reports.", ["root.reports", "root.default"]),
+    (
+        "3.4",
+        {},
+        [OWN_QUEUE],
+        "If the user is in the group g1, place the job in root.people.<user>, creating it if needed; "
+        "otherwise try the next rule.",
+        ["root.people.u1", "root.default"],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(**NO_CREATION), Clauses(RuleSubject.USER, "u2", RuleAction.PLACE, "etl")],
+        "For anyone, place the job in root.people.<user> if it exists; otherwise try the next rule.",
+        ["root.default", "root.etl"],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(**NO_CREATION, fallback="placeDefault"), Clauses(RuleSubject.USER, "u2", RuleAction.PLACE, "etl")],
+        "For anyone, place the job in root.people.<user> if it exists; if that fails, use the default queue.",
+        ["root.default", "root.default"],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(**NO_CREATION, fallback="reject")],
+        "For anyone, place the job in root.people.<user> if it exists; if that fails, reject the job.",
+        [None, None],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(RuleSubject.USER, "u2", RuleAction.REJECT)],
+        "If the user is u2, reject the job.",
+        ["root.default", None],
+    ),
+    (
+        "3.4",
+        {},
+        [
+            Clauses(RuleSubject.GROUP, "g2", RuleAction.SET_DEFAULT, "root.etl"),
+            Clauses(RuleSubject.ANYONE, then=RuleAction.DEFAULT),
+        ],
+        "If the user is in the group g2, make root.etl the default queue, and try the next rule.",
+        ["root.default", "root.etl"],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(RuleSubject.APPLICATION, 'a "b", c: <d> \\ é', RuleAction.PLACE, "root.people.%primary_group")],
+        'If the application is named a "b", c: <d> \\ é, place the job in root.people.<primary group>, '
+        "creating it if needed; otherwise try the next rule.",
+        ["root.default", "root.people.g2"],
+    ),
+    (
+        "3.4",
+        {},
+        [Clauses(RuleSubject.ANYONE, then=RuleAction.REQUESTED), Clauses(RuleSubject.ANY_APPLICATION, queue="etl")],
+        "For anyone, place the job in the requested queue, creating it if needed; otherwise try the next rule.",
+        ["root.etl", "root.etl"],
+    ),
+    (
+        "3.4",
+        {"queue-mappings": "u:%user:etl"},
+        [Clauses(RuleSubject.USER, "u1", RuleAction.PLACE, "%primary_group")],
+        "If the user is u1, place the job in <primary group>, creating it if needed; "
+        "if that fails, use the default queue.",
+        ["root.default", "root.etl"],
+    ),
+    (
+        "3.3",
+        {},
+        [OWN_QUEUE],
+        "If the user is in the group g1, place the job in root.people.<user>.",
+        ["root.people.u1", "root.default"],
+    ),
+    (
+        "3.3",
+        {},
+        [Clauses(RuleSubject.ANYONE, queue="people.%primary_group")],
+        "For anyone, place the job in people.<primary group>.",
+        ["root.people.g1", "root.people.g2"],
+    ),
+    (
+        "3.3",
+        {"yarn.scheduler.queue-placement-rules": "app-name"},
+        [Clauses(RuleSubject.APPLICATION, "report", queue="reports")],
+        "If the application is named report, place the job in reports.",
+        ["root.reports", "root.default"],
+    ),
 ]
-# fmt: on
 
 
 @pytest.mark.parametrize(("version", "keys", "rules", "sentence", "placed"), SENTENCES)
