@@ -53,3 +53,11 @@ def test_a_missing_file_or_heading_is_noticed(tmp_path):
         "[a](#a-users-queues-v2) [b](page.md) [`c`](gone.md) [d](page.md#gone) [e](#comment) `[f](code.md)`\n"
     )
     assert find_broken_links(page) == ["gone.md", "page.md#gone", "#comment"]
+
+
+@pytest.mark.parametrize("page", sorted((DOCS / "development").glob("*.md")), ids=lambda page: page.name)
+def test_every_source_path_exists(page):
+    roots = [README.parent / root for root in (".", "queueconf", "queueconf/schedulers", "tests/oracle/yarn")]
+    paths = re.findall(r"`((?!build/)\w[\w-]*/[\w./-]*)`", read_prose(page))
+    assert paths
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
