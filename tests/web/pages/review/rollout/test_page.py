@@ -24,10 +24,10 @@ def step(response, number):
 def test_each_step_has_its_queues_and_what_it_alters(viewer, removal):
     response = viewer.get(DRAFT)
     assert kinds(response) == ["stop", "drain", "apply"]
-    assert f"state of {STREAMING}not set → STOPPED" in step(response, 1)
+    assert f"state of {STREAMING} not set → STOPPED" in step(response, 1)
     assert STREAMING in step(response, 2)
     assert "→" not in step(response, 2)
-    assert "the children of root.prodetl, streaming → etl" in step(response, 3)
+    assert "the children of root.prod etl, streaming → etl" in step(response, 3)
     assert f"state of {STREAMING}STOPPED → not set" in step(response, 3)
     assert "No saved reply" in text_of(response, with_class("rollout-notes"))
 
@@ -135,7 +135,7 @@ def test_abandoning_after_the_stop_starts_the_queue_again(viewer, removal):
     page = viewer.get(link_to(forward, "Abandon after this step, number 1…"))
     assert ends(page) == "Back from step 1 of the way to change 1 to revision 1 assumed"
     assert kinds(page) == ["start", "apply"]
-    assert f"state of {STREAMING}STOPPED → RUNNING" in step(page, 1)
+    assert f"state of {STREAMING} STOPPED → RUNNING" in step(page, 1)
     members = unzipped(downloaded(viewer, link_to(page, "All steps as a zip"))[1])
     assert members["unapproved-rollback/STEPS.txt"].startswith(
         b"Back from step 1 of the way to change 1 to revision 1."
