@@ -28,7 +28,7 @@ def test_each_step_has_its_queues_and_what_it_alters(viewer, removal):
     assert STREAMING in step(response, 2)
     assert "→" not in step(response, 2)
     assert "the children of root.prod etl, streaming → etl" in step(response, 3)
-    assert f"state of {STREAMING}STOPPED → not set" in step(response, 3)
+    assert f"state of {STREAMING} STOPPED → not set" in step(response, 3)
     assert "No saved reply" in text_of(response, with_class("rollout-notes"))
 
 
