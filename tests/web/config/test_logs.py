@@ -1,10 +1,13 @@
 import logging
 import re
+import subprocess
+import sys
 
 import pytest
 
 from queueconf.web.apps.people.users import invite
 from queueconf.web.config.logs import Formatter
+from tests.web import serving
 from tests.web.cast import client_of
 from tests.web.samples import PASSWORD
 
@@ -56,3 +59,15 @@ def test_nobodys_text_starts_a_line(editor, log):
     assert sum(not line.startswith(" ") for line in log.text.splitlines()) == 2
     assert "About b\\n2026" in log.text
     assert "\\x1b[2J" in log.text
+
+
+def test_a_sign_out_is_logged_before_any_view_is_loaded(tmp_path):
+    """The proxy's middleware can sign someone out in a process's first request."""
+    script = (
+        "from queueconf.web.config import startup; startup.load();"
+        "from django.contrib.auth.signals import user_logged_out; from django.http import HttpRequest;"
+        "user_logged_out.send_robust(None, request=HttpRequest(), user='editor1')"
+    )
+    command = [sys.executable, "-c", script]
+    result = subprocess.run(command, env=serving.environment(tmp_path), capture_output=True, text=True, check=True)
+    assert "editor1 signed out" in result.stderr
