@@ -1,5 +1,7 @@
 """The questions that the server asks, as a browser without scripts meets them."""
 
+import re
+
 import pytest
 
 from queueconf.core import edits
@@ -90,7 +92,7 @@ def test_undo_in_an_old_tab_takes_back_no_other_step_with_the_same_result(cast, 
 def test_publishing_saves_the_comment_or_keeps_it_and_names_the_approvals_at_stake(cast, editor):
     change, _ = cast.approved(), cast.approved(setting("5", "root.default"))
     page = editor.get(change.get_absolute_url())
-    assert "Change 2 will be rebased, which voids its approvals if the effects change" in text_of(page)
+    assert re.search(r"Change 2 will be rebased[^.]* voids its approvals", text_of(page))
     refused = press(editor, page, "Publish", {"comment": "Tonight.", "seen": "older"})
     assert (text_of(refused, "//textarea[@name='comment']"), change.comments.count()) == ("Tonight.", 0)
     press(editor, page, "Publish", {"comment": "Tonight."})

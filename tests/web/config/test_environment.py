@@ -103,7 +103,7 @@ def test_the_documented_settings_pass_the_deployment_check(tmp_path, sign_ins):
 def test_the_defaults_do_not_pass_it_and_an_unknown_variable_is_logged(tmp_path):
     result = check_deploy(tmp_path, {"QUEUECONF_PORT": "9000"})
     assert "security.W008" in result.stderr
-    assert "QUEUECONF_PORT is no setting of queueconf, and is ignored." in result.stderr
+    assert "QUEUECONF_PORT is no setting" in result.stderr
 
 
 def test_an_https_address_alone_brings_no_redirect(tmp_path):

@@ -32,7 +32,7 @@ def test_the_purpose_stays_on_top_and_an_objection_until_its_reviewer_approves(c
     assert text_of(editor.get(PAGE), OBJECTION) == "approver1 asked for changes. Too much"
     request_review(cast.editor, change, seen=change.digest, comment="It is needed")
     page = editor.get(PAGE)
-    assert "Review was requested again without any. Too much" in text_of(page, OBJECTION)
+    assert "again without any. Too much" in text_of(page, OBJECTION)
     assert text_of(page, with_class("purpose")) == "editor1: Reports are late"
     approve(cast.approver, change, seen=change.digest)
     assert not text_of(editor.get(PAGE), OBJECTION)

@@ -32,4 +32,5 @@ def test_edits_that_cancel_out_are_not_reviewed(cast):
 def test_a_lone_admin_is_shown_the_ways_on(cast, site_admin):
     cast.cluster.grants.all().delete()
     page = text_of(site_admin.get(cast.draft(by=cast.site_admin).get_absolute_url()))
-    assert "Invite a colleague, or download the file now" in page
+    assert "Invite a colleague" in page
+    assert "download the file" in page

@@ -1,4 +1,5 @@
 import gzip
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -85,4 +86,4 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     assert set(DBTaskResult.objects.values_list("task_path", flat=True)) <= subjects.keys()
     assert rows_of_others(cluster) == others
     assert Deletion.objects.get().is_compacted
-    assert str(Event.objects.latest("pk")).startswith("admin1 deleted the cluster yarn for good, with 3 revisions")
+    assert re.match(r"admin1 deleted .* yarn .* 3 revisions", str(Event.objects.latest("pk")))

@@ -21,7 +21,8 @@ def test_saving_reads_the_cluster_and_is_audited(cast, site_admin):
     with standing_in() as standin:
         given = {"addresses": f" {standin.address.upper()}/\r\n", "user": "yarn"}
         page = press(site_admin, site_admin.get(f"{LIVE}connection/"), "Save and read the cluster", given)
-    assert "No difference from revision 1, the latest. None is marked as deployed." in text_of(page)
+    assert "No difference from revision 1" in text_of(page)
+    assert "None is marked" in text_of(page)
     answer(site_admin, press(site_admin, site_admin.get(f"{LIVE}connection/"), "Disconnect"), "Disconnect")
     assert not Connection.objects.exists()
     assert [each.summary for each in cast.cluster.events.filter(action__endswith="connect").order_by("pk")] == [

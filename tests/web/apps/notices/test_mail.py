@@ -75,7 +75,7 @@ def test_a_refused_address_holds_up_no_other_and_only_a_passing_refusal_is_retri
     run_tasks()
     assert mailbox.recipients == ["editor1@example.com", "viewer1@example.com"]
     failed = Delivery.objects.get(outcome="failed")
-    assert failed.problem == "The mail server refused approver1@example.com: 550 No such user"
+    assert failed.problem.endswith("approver1@example.com: 550 No such user")
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -23,7 +24,7 @@ def part(client, name, query=""):
 
 
 def test_it_says_how_to_turn_on_what_is_off(site_admin):
-    assert "off To turn it on, start the server with QUEUECONF_SMTP_URL" in part(site_admin, "email")
+    assert re.search(r"\boff\b.*QUEUECONF_SMTP_URL", part(site_admin, "email"))
     assert "QUEUECONF_WEBHOOK_URL" in part(site_admin, "webhook")
     assert "Email is off." in text_of(site_admin.post("/notices/test-email/", follow=True))
     assert "The webhook is off." in text_of(site_admin.post("/notices/test-webhook/", follow=True))

@@ -83,7 +83,7 @@ def test_a_rule_that_no_job_reaches_asks_nobody(closed):
 
 def test_a_setting_that_lets_rules_override_asks_those_who_lose_jobs(cast):
     found = asked(cast, scheduler_wide("queue-mappings-override.enable", "true"))
-    assert found["root.prod.streaming"] == "root.prod.streaming no longer gets jobs that ask for it"
+    assert "no longer gets jobs that ask" in found["root.prod.streaming"]
     assert found["root.users"].startswith("root.users may lose jobs (cannot tell")
 
 

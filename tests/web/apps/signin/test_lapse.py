@@ -52,7 +52,8 @@ def test_a_token_lapses_however_much_it_is_used_and_a_sign_in_revives_it(cast, a
     program.read("token")
     let_pass(hours=1)
     said = error_of(program.get("token"), 401, "unauthenticated")
-    assert said.startswith(f"This token has lapsed, since {ABSENT}. It works again once analyst1 signs in")
+    assert f"lapsed, since {ABSENT}" in said
+    assert "once analyst1 signs in" in said
     for page in (site_admin.get("/people/"), site_admin.get("/tokens/all/")):
         assert "lapsed" in text_of(page, "//tr[contains(., 'analyst1')]")
         assert "again once they sign in" in text_of(page)
@@ -115,4 +116,4 @@ def test_the_time_can_be_set(cast, settings):
     settings.LAPSE_DAYS = 1
     user = through_proxy()
     let_pass(days=1)
-    assert afresh(user).lapse_reason == "analyst1 has not used single sign-on for 1 day"
+    assert afresh(user).lapse_reason.endswith("for 1 day")

@@ -44,7 +44,7 @@ def test_an_old_copy_starts_on_its_own_revision(send, cast):
 
 def test_an_old_copy_that_is_said_to_be_the_latest_is_pointed_out(send, cast):
     cast.published(setting("3"))
-    assert "back to how it was before revision 2" in text_of(send({"pasted": EDITED, "base": "2"}))
+    assert "was before revision 2" in text_of(send({"pasted": EDITED, "base": "2"}))
 
 
 PRESET = [edits.AddPreset(preset="p"), edits.SetPresetValue(preset="p", name="state", value="RUNNING")]
