@@ -30,7 +30,7 @@ class Cache(Generic[Value]):
         return key in self._values
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """Returns the cached value. If there is none, calls `make` and stores its result."""
+        """Returns the cached value, or stores and returns what `make` gives."""
         thread = threading.get_ident()
         # A nested call takes no lock. It may ask for the same key, or for one whose maker is waiting for this thread.
         if thread in self._threads_holding_a_key:

@@ -13,8 +13,6 @@ from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 
 class DiffLine(NamedTuple):
-    """One line of a unified diff."""
-
     # "file", "hunk", "added", "removed" or "same".
     kind: str
     text: str

@@ -44,9 +44,8 @@ class CheckResults:
     def of(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
         unwaived = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in unwaived)
-        broken_scenarios = sum(1 for finding in unwaived if finding.scenario)
-        errors = counts[Severity.ERROR] - broken_scenarios
-        return cls(verdict, findings, unwaived, errors, counts[Severity.WARNING], broken_scenarios)
+        broken = sum(1 for finding in unwaived if finding.scenario)
+        return cls(verdict, findings, unwaived, counts[Severity.ERROR] - broken, counts[Severity.WARNING], broken)
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,6 @@ class EvaluatedSpec:
 
     @property
     def size_assumed(self) -> frozenset[Assumption]:
-        """Returns what had to be assumed about the cluster's size."""
         return size_assumptions(self.tree)
 
     @property
@@ -132,9 +130,9 @@ class EvaluatedSpec:
     @cached_property
     def scenarios(self) -> list[ScenarioResult]:
         """Runs the spec's scenarios. Returns no results if the scheduler would not start."""
-        return (
-            scenarios.run_scenarios(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
-        )
+        if not self.spec.scenarios or self.tree.errors():
+            return []
+        return scenarios.run_scenarios(self.scheduler, self.spec)
 
     def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
         """Runs on this spec the scenarios of `old` that it has removed or altered."""
@@ -156,7 +154,7 @@ class EvaluatedSpec:
 
     @property
     def checks_if_quick(self) -> CheckResults | None:
-        """Returns the checks if they are known or the spec is small, and otherwise None."""
+        """Returns None for a large spec that has not been checked yet."""
         return self.checks if self.size <= CHECKED_AT_ONCE else self._checks
 
     def refresh_from(self, old: "EvaluatedSpec") -> RefreshCheck | None:
@@ -196,7 +194,6 @@ _contents: Cache[EvaluatedSpec] = Cache(capacity=20_000, weigh=_weight)
 
 
 def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
-    """Like `evaluate_spec`, but calls `load` only if the spec is not in the cache."""
     return _contents.get(digest, lambda: EvaluatedSpec(load(), digest))
 
 

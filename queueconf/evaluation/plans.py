@@ -11,13 +11,10 @@ from queueconf.core.spec.model import Section, Spec
 from queueconf.evaluation.cache import Cache
 from queueconf.evaluation.evaluated_spec import CHECKED_AT_ONCE, EvaluatedSpec
 
-
-def _weight(plan: RolloutPlan) -> int:
-    """Weighs a plan by its queues, since each step holds a whole spec."""
-    return max(500, sum(len(step.spec.queues) for step in plan.steps if step.spec))
-
-
-_plans: Cache[RolloutPlan] = Cache(capacity=40_000, weigh=_weight)
+# Weighed in queues, since each step holds a whole spec.
+_plans: Cache[RolloutPlan] = Cache(
+    capacity=40_000, weigh=lambda plan: max(500, sum(len(step.spec.queues) for step in plan.steps if step.spec))
+)
 
 
 def plan_between(old: EvaluatedSpec, new: EvaluatedSpec) -> RolloutPlan:

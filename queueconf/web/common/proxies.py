@@ -32,7 +32,7 @@ def is_in_networks(address: IPv4Address | IPv6Address | None, networks: list[Net
 
 
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    """Parses an IP address, or returns None. It drops a port, which some load balancers add."""
+    """Drops a port, which some load balancers add."""
     text = text.strip()
     if text.startswith("["):
         text = text[1:].partition("]")[0]

@@ -25,8 +25,6 @@ _page_request: ContextVar[HttpRequest | None] = ContextVar("page_request", defau
 
 @dataclass
 class Question(Exception):
-    """Raised to have the middleware show this question."""
-
     heading: str
     text: str
     # The labels of the buttons, the likeliest first.

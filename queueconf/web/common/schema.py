@@ -30,34 +30,31 @@ def database_name() -> str:
     return str(name) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
 
 
-def applied() -> set[Migration]:
-    """Returns the migrations that the database has."""
+def applied_migrations() -> set[Migration]:
     return set(MigrationRecorder(connection).applied_migrations())
 
 
-def known() -> set[Migration]:
-    """Returns the migrations that this version has."""
+def all_migrations() -> set[Migration]:
     return set(MigrationLoader(None).graph.nodes)
 
 
-def unknown(applied_migrations: Collection[Migration]) -> set[Migration]:
+def unknown_migrations(applied: Collection[Migration]) -> set[Migration]:
     """Returns those of the given migrations that this version does not have, as after a downgrade."""
     loader = MigrationLoader(None)
     squashed = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
-    return set(applied_migrations) - loader.disk_migrations.keys() - squashed
+    return set(applied) - loader.disk_migrations.keys() - squashed
 
 
-def in_order(loader: MigrationLoader, wanted: Collection[Migration]) -> list[migrations.Migration]:
-    """Returns the wanted migrations in an order in which they can be applied."""
+def in_dependency_order(loader: MigrationLoader, wanted: Collection[Migration]) -> list[migrations.Migration]:
     graph = loader.graph
     ordered = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     return [loader.get_migration(*key) for key in ordered if key in wanted]
 
 
-def state_after(applied_migrations: Collection[Migration]) -> ProjectState:
+def state_after(applied: Collection[Migration]) -> ProjectState:
     """Returns the models as the given migrations leave them."""
     state = ProjectState()
-    for migration in in_order(MigrationLoader(None), applied_migrations):
+    for migration in in_dependency_order(MigrationLoader(None), applied):
         migration.mutate_state(state, preserve=False)
     return state
 

@@ -15,7 +15,6 @@ from django.utils.encoding import escape_uri_path
 
 logger = logging.getLogger("queueconf.requests")
 
-LONGEST_PATH = 300
 # Tokens are hidden in the formatter, and not in `log_requests`, since Django's own messages quote the path too.
 ONE_TIME_LINK = re.compile(r"(welcome/+)[^\s/]+", re.IGNORECASE)
 
@@ -47,7 +46,7 @@ def log_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callabl
             _level(response.status_code),
             "%s %s status=%d ms=%d user=%s address=%s",
             request.method,
-            escape_uri_path(request.path)[:LONGEST_PATH],
+            escape_uri_path(request.path)[:300],
             response.status_code,
             1000 * (time.monotonic() - started),
             _username(request) or "-",

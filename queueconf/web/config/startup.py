@@ -26,14 +26,14 @@ def configure() -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not environment.secret_key():
-            create_secret_key(folder)
+            _create_secret_key(folder)
     except OSError as error:
         raise ImproperlyConfigured(
             f"The data folder {folder} cannot be used: {error.strerror}. Set QUEUECONF_DATA_DIR to another."
         ) from None
 
 
-def create_secret_key(folder: Path) -> None:
+def _create_secret_key(folder: Path) -> None:
     # Linking a finished file is atomic and never replaces one, so racing starts end up with the same key.
     with tempfile.NamedTemporaryFile("w", dir=folder) as scratch:
         scratch.write(secrets.token_urlsafe(64))
@@ -92,7 +92,7 @@ def agree_on_key_when_asked() -> None:
 
 
 def _refuse_later_database() -> None:
-    if later := schema.unknown(schema.applied()):
+    if later := schema.unknown_migrations(schema.applied_migrations()):
         raise ImproperlyConfigured(
             f"The database has been migrated by a later queueconf, or by another program ({'.'.join(min(later))}). "
             "Run that version, or restore a backup from before the upgrade."

@@ -19,9 +19,7 @@ def require_site_admin(user: User) -> User:
 
 
 def lock_admins() -> list[User]:
-    """Locks the rows of all site admins until the transaction ends, and returns them."""
-    # A stronger lock would hold up every row that refers to an admin, and deadlock with their action on a cluster.
-    return list(User.objects.select_for_update(no_key=True).filter(is_site_admin=True).order_by("pk"))
+    return list(User.objects.locked().filter(is_site_admin=True).order_by("pk"))
 
 
 def lock_as_site_admin(actor: User) -> None:

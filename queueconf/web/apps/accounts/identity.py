@@ -26,6 +26,9 @@ class Identity:
     groups: list[str]
     email: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.subject} at {self.issuer}"
+
 
 def group_names(given: Iterable[str]) -> list[str]:
     """Sorts the names, and drops the empty and the unprintable: PostgreSQL cannot store every string that JSON can."""
@@ -43,7 +46,6 @@ def is_in_group(name: str, groups: Collection[str]) -> bool:
 
 
 def issuers_in_use() -> list[str]:
-    """Returns the issuers that the settings let people sign in through."""
     issuers = [settings.SIGN_IN_PROVIDER.issuer] if settings.SIGN_IN_PROVIDER else []
     return [*issuers, PROXY_ISSUER] if settings.SIGN_IN_PROXY else issuers
 

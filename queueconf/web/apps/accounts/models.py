@@ -29,6 +29,10 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
+    def locked(self) -> "models.QuerySet[User]":
+        # A stronger lock would hold up every row that refers to the user, and deadlock with their action on a cluster.
+        return self.select_for_update(no_key=True)
+
     def able_to_sign_in(self) -> "models.QuerySet[User]":
         has_password = ~models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
         return self.filter(has_password | models.Q(issuer__in=issuers_in_use()), is_active=True, is_on_hold=False)
@@ -125,7 +129,6 @@ class PasswordLink(models.Model):
 
     @classmethod
     def live(cls, token: str) -> "models.QuerySet[PasswordLink]":
-        """Finds the link with this token, unless it has expired."""
         return cls.objects.filter(token_hash=hash_token(token), expires_at__gt=timezone.now())
 
     @property

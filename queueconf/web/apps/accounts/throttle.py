@@ -14,7 +14,6 @@ from queueconf.web.common.proxies import parse_address
 
 
 def counted_name(request: HttpRequest, credentials: Mapping[str, str]) -> str:
-    """Returns the name under which failed sign-ins are counted."""
     return _hashed_username(credentials["username"])
 
 

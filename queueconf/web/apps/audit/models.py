@@ -39,8 +39,6 @@ class AppendOnly(models.Model):
 
 
 class Event(AppendOnly):
-    """One action that was carried out."""
-
     at = models.DateTimeField(auto_now_add=True)
     # A username and not a foreign key, so that the event stands alone. "" is queueconf itself, or a server command.
     actor = models.CharField(max_length=150, blank=True)
@@ -88,7 +86,6 @@ class Value(AppendOnly):
 
     @property
     def whole(self) -> tuple[str | None, str | None]:
-        """Returns the values before and after, in full."""
         return self.before, self.after
 
     @property

@@ -75,10 +75,8 @@ def _storable(name: str, text: str | None, is_file: bool) -> str | None:
     if text is None:
         return None
     has_secret = any(secret_spans(text, is_prose=True)) if is_file else is_secret(name, text)
-    if has_secret:
-        return HIDDEN
     # YAML can spell a null character, which PostgreSQL cannot store.
-    return text.replace("\0", "\\0")
+    return HIDDEN if has_secret else text.replace("\0", "\\0")
 
 
 def _name_for_secret_check(difference: SpecDifference) -> str:

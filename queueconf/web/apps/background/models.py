@@ -14,8 +14,6 @@ STARTING_WORKER_ID = "starting"
 
 
 class Heartbeat(models.Model):
-    """Records when a worker last showed that it is alive."""
-
     worker_id = models.CharField(max_length=64, primary_key=True)
     at = models.DateTimeField()
 

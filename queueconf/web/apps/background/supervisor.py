@@ -12,7 +12,6 @@ from collections.abc import Callable, Sequence
 logger = logging.getLogger(__name__)
 
 LONGEST_PAUSE_SECONDS = 60
-STOP_TIMEOUT_SECONDS = 4
 
 
 class Supervisor:
@@ -40,7 +39,7 @@ class Supervisor:
             return
         self._stopping.set()
         os.close(self._write_end)
-        self._thread.join(STOP_TIMEOUT_SECONDS)
+        self._thread.join(timeout=4)
         if self._child:
             self._child.kill()
             self._child.wait()

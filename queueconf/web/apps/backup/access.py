@@ -47,9 +47,9 @@ def read_access(backup_time: datetime) -> AccessSnapshot | None:
     """Reads the installation in the database, which may be of another version. Returns None if none can be read."""
     try:
         with transaction.atomic():
-            newer = _columns_of(User).intersection(COPIED_USER_FIELDS)
+            copied = _columns_of(User).intersection(COPIED_USER_FIELDS)
             deletions = Event.objects.exclude(purged_cluster=None).values_list("purged_cluster", flat=True)
-            users = User.objects.values("pk", "password", "issuer", "subject", "is_active", "is_site_admin", *newer)
+            users = User.objects.values("pk", "password", "issuer", "subject", "is_active", "is_site_admin", *copied)
             events = Event.objects.filter(at__lte=backup_time).order_by("-pk").values_list("pk", "at")
             grants = Grant.objects.values_list("cluster", "user", "group", "role")
             return AccessSnapshot(
@@ -146,10 +146,9 @@ def _limit_roles(replaced: AccessSnapshot) -> Iterator[str]:
 
 
 def _limit_owners(replaced: AccessSnapshot) -> Iterator[str]:
+    kept = Ownership.objects.filter(pk__in=replaced.ownerships)
     for ownership in Ownership.objects.exclude(pk__in=replaced.ownerships).select_related("cluster", "user", "group"):
-        if Ownership.objects.filter(
-            cluster=ownership.cluster, path=ownership.path, pk__in=replaced.ownerships
-        ).exists():
+        if kept.filter(cluster=ownership.cluster, path=ownership.path).exists():
             yield _record_on_cluster(ownership.cluster, f"{ownership.holder} no longer owns {ownership.path}")
             ownership.delete()
         else:

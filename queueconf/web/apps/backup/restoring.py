@@ -27,7 +27,7 @@ ACCESS_KEPT = "Passwords, roles, API tokens and one-time links are as they were 
 def check_restorable(path: Path) -> archive.BackupHeader:
     """Verifies the file and returns its header, without touching the database."""
     header = archive.verify(path)
-    if schema.unknown(header.migrations):
+    if schema.unknown_migrations(header.migrations):
         raise archive.too_new_error(path, header.version)
     return header
 
@@ -40,7 +40,7 @@ def restore(path: Path, header: archive.BackupHeader, *, replace: bool, keep_acc
         _drop_existing_tables(replace=replace)
         _migrate(header.migrations)
         _load_rows(path, tables_of(schema.state_after(header.migrations)))
-        _migrate(schema.known())
+        _migrate(schema.all_migrations())
         _cancel_pending_work()
         report = [ACCESS_KEPT] if keep_access else limit_access(replaced)
         record_event(
@@ -50,7 +50,7 @@ def restore(path: Path, header: archive.BackupHeader, *, replace: bool, keep_acc
 
 
 def _drop_existing_tables(*, replace: bool) -> None:
-    migrations, present = schema.applied(), connection.introspection.table_names()
+    migrations, present = schema.applied_migrations(), connection.introspection.table_names()
     if not present:
         return
     if schema.FIRST not in migrations:
@@ -80,8 +80,8 @@ def _migrate(wanted: Collection[schema.Migration]) -> None:
             connection.check_constraints()
 
     executor = MigrationExecutor(connection, after_step)
-    missing = set(wanted) - schema.applied()
-    executor.migrate([], plan=[(migration, False) for migration in schema.in_order(executor.loader, missing)])
+    missing = schema.in_dependency_order(executor.loader, set(wanted) - schema.applied_migrations())
+    executor.migrate([], plan=[(migration, False) for migration in missing])
 
 
 def _load_rows(path: Path, tables: dict[str, Table]) -> None:

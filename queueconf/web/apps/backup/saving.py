@@ -26,16 +26,13 @@ def save(path: Path) -> None:
     with ExitStack() as until_written:
         with schema.lock():
             until_written.enter_context(_snapshot())
-            migrations = schema.applied()
+            migrations = schema.applied_migrations()
             if schema.FIRST not in migrations:
                 raise Refused(f"There is no installation in {schema.database_name()}, so there is nothing to back up.")
-            if schema.unknown(migrations):
+            if schema.unknown_migrations(migrations):
                 raise Refused("The database belongs to a later queueconf. Make the backup with that version.")
-            tables = [
-                table
-                for table in tables_of(schema.state_after(migrations)).values()
-                if table.label not in EXCLUDED_MODELS
-            ]
+            all_tables = tables_of(schema.state_after(migrations)).values()
+            tables = [table for table in all_tables if table.label not in EXCLUDED_MODELS]
             _block_migrations(tables)
         header = archive.BackupHeader(
             version=version("queueconf"), made_at=timezone.now(), migrations=sorted(migrations)

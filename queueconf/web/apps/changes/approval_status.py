@@ -52,7 +52,6 @@ class ApprovalStatus:
         self.undecided = [user for user in self.approvers if user not in self.approved_by]
 
     def _why_lapsed(self, user: User) -> str:
-        """Returns a sentence that says why this user's approval does not count, or "" if it does."""
         if user not in self.approvers:
             return f"{user} approved, but is no longer an approver."
         if user.is_on_hold:

@@ -19,7 +19,6 @@ def draft_bundle(change: Change) -> bytes:
 
 
 def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bundle.ApprovalRecord:
-    """Returns the record of approvals that goes into the bundle when the change is published."""
     change = status.change
     approvals = tuple(
         bundle.Approval(
@@ -44,17 +43,16 @@ def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bu
 
 def rollout_attachments(change: Change, record: bundle.ApprovalRecord) -> bundle.RolloutAttachments:
     rollout = ChangeRollout(change)
+    start = rollout.start
+    revision = f"{record.revision}, after {record.base}" if record.revision else f"none yet; based on {record.base}"
     facts = [
         ("Not approved", record.caveat),
         ("Cluster", f"{record.cluster}, {change.content.scheduler_title}"),
-        (
-            "Revision",
-            f"{record.revision}, after {record.base}" if record.revision else f"none yet; based on {record.base}",
-        ),
+        ("Revision", revision),
         ("Written by", ", ".join(map(str, change.editors.all()))),
         *(("Approved by", approval.in_words) for approval in record.approvals),
         ("Content", change.digest),
-        ("Rollout from", f"{rollout.start} (assumed)" if rollout.is_assumed else str(rollout.start)),
+        ("Rollout from", f"{start} (assumed)" if rollout.is_assumed else str(start)),
         ("Not shown here", rollout.carried.in_words),
     ]
     report = render_html_report(
@@ -64,7 +62,6 @@ def rollout_attachments(change: Change, record: bundle.ApprovalRecord) -> bundle
         plan=rollout.plan,
         way_back=rollout.way_back,
     )
-    start = rollout.start
     return bundle.RolloutAttachments(
         report,
         rollout.plan,

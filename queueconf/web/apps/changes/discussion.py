@@ -14,24 +14,21 @@ from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Revision
 
-LATEST_EVENTS = 100
 _EDITING = ("edit", "undo", "redo", "revert", "retitle")
 
 
 class Discussion:
-    """The events of one change, as its page and the API show them."""
-
     def __init__(self, change: Change) -> None:
         self._change = change
         self._events = change.cluster.events.filter(change_number=change.number).defer("edits").order_by("pk")
 
     @property
     def events(self) -> list[Event]:
-        """Returns the latest events, oldest first. Edits are left out until review is requested."""
+        """Returns the latest 100 events, oldest first. Edits are left out until review is requested."""
         shown = ~Q(action__in=_EDITING)
         if asked := self._events.filter(action="request-review").first():
             shown |= Q(pk__gt=asked.pk)
-        return list(self._events.filter(shown).reverse()[:LATEST_EVENTS])[::-1]
+        return list(self._events.filter(shown).reverse()[:100])[::-1]
 
     @property
     def purpose(self) -> Event | None:
@@ -52,7 +49,6 @@ class Discussion:
 
     @property
     def objection(self) -> Event | None:
-        """Returns the newest open request for changes."""
         return next(iter(self.objections), None)
 
     def _is_answered(self, objection: Event) -> bool:

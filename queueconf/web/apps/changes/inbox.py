@@ -41,7 +41,6 @@ def inbox_sections(user: User) -> dict[InboxSection, list[InboxItem]]:
 
 
 def count_actionable(sections: dict[InboxSection, list[InboxItem]]) -> int:
-    """Counts the changes that wait for the user to do something."""
     return sum(len(sections.get(section, ())) for section in (InboxSection.REVIEW, InboxSection.ACT))
 
 
@@ -66,7 +65,7 @@ def _classify_own(change: Change) -> tuple[InboxSection, str]:
 
 
 def _classify_others(change: Change, user: User) -> tuple[InboxSection | None, str]:
-    """Does the same for someone else's change. The section is None if it does not concern the user."""
+    """Returns the section for someone else's change, or None if it does not concern the user, and why."""
     # A rebase can leave a change empty, when the same edits were published by another.
     if change.is_behind or not check_differs(change).passes:
         return None, ""

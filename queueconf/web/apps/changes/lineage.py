@@ -18,11 +18,9 @@ def edits_published_between(older: Revision, newer: Revision) -> list[Edit]:
 
 def moves_between(old: Revision, new: Revision) -> list[Edit]:
     """Returns edits that tell which queue of `old` became which queue of `new`. Either may be the later revision."""
-    return (
-        edits_published_between(old, new)
-        if old.number <= new.number
-        else list(reversed_moves(edits_published_between(new, old)))
-    )
+    if old.number <= new.number:
+        return edits_published_between(old, new)
+    return list(reversed_moves(edits_published_between(new, old)))
 
 
 def reversed_moves(edits: Sequence[Edit]) -> Iterator[Edit]:

@@ -43,11 +43,8 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
         outcome = f"Adding this replaces what it has for {format_list([clash.subject for clash in merged.conflicts])}."
     else:
         outcome = "Adding this keeps all that is in it."
-    return (
-        edits
-        if choose(QUESTION_HEADING, f"{_describe(draft)} {outcome}", [JOIN_BUTTON, SECOND_DRAFT_BUTTON]) == JOIN_BUTTON
-        else None
-    )
+    answer = choose(QUESTION_HEADING, f"{_describe(draft)} {outcome}", [JOIN_BUTTON, SECOND_DRAFT_BUTTON])
+    return edits if answer == JOIN_BUTTON else None
 
 
 def _describe(draft: Change) -> str:

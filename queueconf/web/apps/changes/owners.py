@@ -35,7 +35,6 @@ class OwnedSubtree:
 
     @property
     def parts(self) -> list[str]:
-        """Returns the summary as a list of clauses."""
         return summary_parts(self.concerns)
 
 

@@ -15,7 +15,6 @@ from queueconf.web.common.refusals import Refused
 
 class CheckStatus(StrEnum):
     PASSED = "passed"
-    # It does not block.
     WARNING = "warning"
     # A slow, advisory check that nobody has asked for yet.
     NOT_RUN = "not run"
@@ -26,8 +25,6 @@ class CheckStatus(StrEnum):
 
 @dataclass(frozen=True)
 class PublishCheck:
-    """The result of one check, with a sentence that explains it."""
-
     status: CheckStatus
     text: str
     # Where to read more.
@@ -35,7 +32,6 @@ class PublishCheck:
 
     @property
     def passes(self) -> bool:
-        """Returns whether this check lets the change be published. A warning does."""
         return self.status in (CheckStatus.PASSED, CheckStatus.WARNING)
 
     is_open = passes
@@ -62,11 +58,8 @@ def check_starts(change: Change) -> PublishCheck:
     checks, findings = change.content.checks, change.page("findings")
     sentence = checks.verdict.sentence(change.content.scheduler_title, change.content.verdict_verb)
     if checks.verdict.refuses:
-        return PublishCheck(
-            CheckStatus.BLOCKS,
-            f"{sentence}: it has {format_count(checks.errors, 'error')}.",
-            findings.with_query(show="errors"),
-        )
+        text = f"{sentence}: it has {format_count(checks.errors, 'error')}."
+        return PublishCheck(CheckStatus.BLOCKS, text, findings.with_query(show="errors"))
     status = CheckStatus.PASSED if checks.verdict.accepts_unconditionally else CheckStatus.WARNING
     return PublishCheck(status, " ".join([f"{sentence}.", *checks.verdict.doubts[:1]]), str(findings))
 
@@ -74,21 +67,14 @@ def check_starts(change: Change) -> PublishCheck:
 def check_scenarios(change: Change) -> Iterator[PublishCheck]:
     """Yields one check for all scenarios, or none if there are none or the scheduler would not start."""
     if results := change.content.scenarios:
-        url = str(change.page("scenarios"))
         if names := [f"“{result.scenario.name}”" for result in results if result.fault]:
-            yield PublishCheck(
-                CheckStatus.BLOCKS, f"It breaks {format_count(len(names), 'scenario')}: {format_list(names)}.", url
-            )
+            status, text = CheckStatus.BLOCKS, f"It breaks {format_count(len(names), 'scenario')}: {format_list(names)}"
         elif names := [f"“{result.scenario.name}”" for result in results if result.doubt]:
-            yield PublishCheck(
-                CheckStatus.WARNING, f"Cannot tell whether {format_list(names)} hold{pluralize(len(names), 's,')}.", url
-            )
+            status, text = CheckStatus.WARNING, f"Cannot tell whether {format_list(names)} hold{pluralize(names, 's,')}"
         else:
-            yield PublishCheck(
-                CheckStatus.PASSED,
-                f"{format_count(len(results), 'scenario')} hold{pluralize(len(results), 's,')}.",
-                url,
-            )
+            count = format_count(len(results), "scenario")
+            status, text = CheckStatus.PASSED, f"{count} hold{pluralize(results, 's,')}"
+        yield PublishCheck(status, f"{text}.", str(change.page("scenarios")))
 
 
 def check_up_to_date(change: Change) -> PublishCheck:

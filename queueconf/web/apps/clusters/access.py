@@ -104,7 +104,6 @@ class ClusterVisit:
 
     @cached_property
     def unavailable_routes(self) -> frozenset[str]:
-        """Returns the URL names of the pages that the cluster's scheduler does not support."""
         return unavailable_routes(self.scheduler)
 
     @property

@@ -80,7 +80,6 @@ def add_revision(
     record: bundle.ApprovalRecord,
     attachments: bundle.RolloutAttachments | None = None,
 ) -> Revision:
-    """Stores a revision with its bundle. The actions that import and publish call it."""
     assert record.revision is not None
     return cluster.revisions.create(
         number=record.revision,

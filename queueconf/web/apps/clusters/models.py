@@ -49,7 +49,6 @@ class Cluster(models.Model):
 
     @cached_property
     def latest(self) -> "Revision":
-        """Returns the newest revision."""
         return self.revisions.latest("number")
 
     def read_spec(self, revision: int) -> Spec:
@@ -89,8 +88,6 @@ class Deletion(models.Model):
 
 
 class HeldByUserOrGroup(models.Model):
-    """The base of models that belong to either one user or one group."""
-
     user: "models.ForeignKey[User | None, User | None]"
     group: "models.ForeignKey[Group | None, Group | None]"
 

@@ -22,4 +22,4 @@ def unavailable_routes(scheduler: Scheduler) -> frozenset[str]:
         ("templates",): editors.templates is not None,
         ("upgrade",): len(scheduler.versions) > 1,
     }
-    return frozenset(route for routes in is_available if not is_available[routes] for route in routes)
+    return frozenset(route for routes, available in is_available.items() if not available for route in routes)

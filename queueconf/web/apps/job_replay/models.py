@@ -17,8 +17,6 @@ _lists: Cache[list[Job]] = Cache(capacity=200_000, weigh=len)
 
 
 class JobListManager(models.Manager["JobList"]):
-    """Loads the jobs themselves only when they are used."""
-
     def get_queryset(self) -> "models.QuerySet[JobList]":
         return super().get_queryset().defer("packed")
 

@@ -26,8 +26,6 @@ _WORD = re.compile(r"[\w-]+")
 
 
 class JobEntry(NamedTuple):
-    """The result of one job in a replay."""
-
     result: JobResult
     # Identifies why it failed or is uncertain, by the number of the first job with the same cause. 0 if it runs.
     cause: int
@@ -83,11 +81,9 @@ class ReplayResults:
         return self.by_code[CANNOT_TELL]
 
     def block(self, index: int) -> list[tuple[TraceStep, ...]]:
-        return (
-            _TRACES.validate_json(zlib.decompress(self._blocks[index]))
-            if index < len(self._blocks)
-            else self._open_block
-        )
+        if index >= len(self._blocks):
+            return self._open_block
+        return _TRACES.validate_json(zlib.decompress(self._blocks[index]))
 
 
 class TraceReader:
@@ -104,6 +100,5 @@ class TraceReader:
 def _cause_key(outcome: JobOutcome) -> Hashable:
     """Returns what jobs with the same cause share. It leaves out the user, so a limit that stops many is one cause."""
     step, user_words = deciding_step(outcome.trace), set(_WORD.findall(outcome.submission.user))
-    return step.address, hash(
-        tuple(word for word in _WORD.findall(f"{step.text} {step.detail}") if word not in user_words)
-    )
+    words = _WORD.findall(f"{step.text} {step.detail}")
+    return step.address, hash(tuple(word for word in words if word not in user_words))

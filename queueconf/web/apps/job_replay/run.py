@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterator
 
-from queueconf.core.protocols.capabilities import SimulatesJobs, require
 from queueconf.core.protocols.tree import Simulation
 from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.events import Event
@@ -29,7 +28,7 @@ class ReplayRun:
         self.is_done = False
         # Its weight in the cache, counted in jobs. A queue of the simulated tree takes about as much memory as ten.
         self.weight = max(5000, len(self.jobs) + 10 * content.size)
-        self._scheduler, self._spec = content.scheduler, content.spec
+        self._simulator, self._spec = content.job_simulator, content.spec
         self._under_way: tuple[Simulation, Iterator[Event]] | None = None
         self._lock = threading.Lock()
 
@@ -48,10 +47,7 @@ class ReplayRun:
         under_way, self._under_way = self._under_way, None
         if under_way is None:
             self.results = ReplayResults()
-            under_way = (
-                require(self._scheduler, SimulatesJobs).simulate(self._spec),
-                self.replay.events(self.jobs, self.known.groups),
-            )
+            under_way = self._simulator.simulate(self._spec), self.replay.events(self.jobs, self.known.groups)
         simulation, events = under_way
         for event in events:
             self.results.add(event, play_event(simulation, event))

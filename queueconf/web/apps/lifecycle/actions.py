@@ -60,10 +60,8 @@ def delete(actor: User, cluster: Cluster, typed_name: str) -> bool:
         cluster = _lock_without_apply(actor, cluster)
         if typed_name != cluster.name:
             raise Refused(f"That is not its name, so nothing was deleted. Type {cluster}.")
-        revisions, changes = (
-            format_count(cluster.revisions.count(), "revision"),
-            format_count(cluster.changes.count(), "change"),
-        )
+        revisions = format_count(cluster.revisions.count(), "revision")
+        changes = format_count(cluster.changes.count(), "change")
         events = format_count(cluster.events.count(), "audit event")
         purge_cluster_events(
             actor, cluster, f"deleted the cluster {cluster} for good, with {revisions}, {changes} and {events}"

@@ -138,13 +138,9 @@ def _report_drift(status: DriftStatus, paused: Apply | None, author: User | None
     """Reports on a cluster that was read. `paused` is its open apply, if any, which is waiting for an admin."""
     drift = status.drift
     verdict = "no-drift" if status.is_certain else "cannot-tell"
-    check = DriftCheck(
-        status.cluster.name,
-        "drift" if drift.differences else verdict,
-        revision=status.base.number,
-        drift=drift,
-        notes=list(drift.notes),
-    )
+    if drift.differences:
+        verdict = "drift"
+    check = DriftCheck(status.cluster.name, verdict, revision=status.base.number, drift=drift, notes=list(drift.notes))
     if paused:
         check.notes.append(f"Apply {paused.number} waits for an admin. {paused.remark}".strip())
     if stopped := status.apply_with_stale_standbys:

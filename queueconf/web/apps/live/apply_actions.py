@@ -60,7 +60,7 @@ def confirmation_digest(status: DriftStatus, procedure: Procedure) -> str:
 
 
 def start(actor: User, revision: Revision, *, seen: str, overwrite: bool = False) -> Apply:
-    """Starts an apply. It is planned before the cluster is locked, since that can take long."""
+    """Plans before it locks the cluster, since planning can take long."""
     require_role(actor, revision.cluster, Role.ADMIN)
     status, procedure = plan_apply(revision.cluster, revision)
     drifted = status.drift.differences
@@ -68,18 +68,15 @@ def start(actor: User, revision: Revision, *, seen: str, overwrite: bool = False
         cluster = lock_cluster(actor, revision.cluster, Role.ADMIN)
         cluster.applies.refuse_if_open(_ONE_AT_A_TIME)
         is_same_connection = Connection.objects.filter(pk=status.connection.pk).exists()
-        if (
-            seen != confirmation_digest(status, procedure)
-            or deployed_revision(cluster) != status.base
-            or not is_same_connection
-        ):
+        is_same_start = is_same_connection and deployed_revision(cluster) == status.base
+        if not is_same_start or seen != confirmation_digest(status, procedure):
             raise Stale("The cluster has changed since you loaded the page, so nothing was started. Look again.")
         if drifted and not overwrite:
             raise Refused(f"The cluster has drifted from {status.base}. Adopt that, or agree to overwrite it.")
         stopped = status.apply_with_stale_standbys
         apply = Apply.objects.create(
             cluster=cluster,
-            number=(Apply.objects.filter(cluster=cluster).aggregate(last=Max("number"))["last"] or 0) + 1,
+            number=(cluster.applies.aggregate(last=Max("number"))["last"] or 0) + 1,
             revision=revision,
             procedure_json=procedure.model_dump_json(exclude_defaults=True),
             standby_starts=stopped.standby_starts if stopped else None,

@@ -158,9 +158,7 @@ class _Turn:
         apply.sending = StepProgress.READ_BACK
         if apply.standby_starts is None:
             apply.standby_starts = start_times(reading)
-            record_event(
-                None, "await-standbys", f"awaits the standbys in step {apply.step} of {apply}", cluster=self.cluster
-            )
+            self._record("await-standbys", f"awaits the standbys in step {apply.step} of {apply}")
         restarts = StandbyRestarts.since(apply.standby_starts, reading, self.procedure)
         if restarts.due:
             apply.is_vouched_for = False
@@ -171,7 +169,7 @@ class _Turn:
         self.apply.sending = StepProgress.UNANSWERED
         self.apply.save()
         summary = f"sent step {self.apply.step} of {self.apply} to {address}, for {self.apply.actor}"
-        record_event(None, "send-step", summary, cluster=self.cluster, comment=step.payload)
+        self._record("send-step", summary, comment=step.payload)
 
     def _send(self, step: ProcedureStep, address: str) -> None:
         try:
@@ -197,29 +195,24 @@ class _Turn:
     def _retry_or_halt(self, error: ClusterError) -> None:
         apply, now = self.apply, timezone.now()
         since = apply.unreachable_since or now
-        if (
-            not isinstance(error, ClusterUnreachable)
-            or now - since > UNREACHABLE_TIMEOUT
-            or apply.state == ApplyState.STOPPING
-        ):
+        may_come_back = isinstance(error, ClusterUnreachable) and now - since <= UNREACHABLE_TIMEOUT
+        if not may_come_back or apply.state == ApplyState.STOPPING:
             self._halt(str(error))
             return
         if apply.unreachable_since is None:
-            record_event(
-                None, "retry-step", f"will try step {apply.step} of {apply} again: {error}", cluster=self.cluster
-            )
+            self._record("retry-step", f"will try step {apply.step} of {apply} again: {error}")
         apply.remark, apply.unreachable_since = f"{error} Trying again.", since
         schedule(apply, later=True)
 
     def _finish_step(self, verb: str) -> None:
         apply = self.apply
-        record_event(None, "finish-step", f"{verb} step {apply.step} of {apply}", cluster=self.cluster)
+        self._record("finish-step", f"{verb} step {apply.step} of {apply}")
         apply.steps_done, apply.sending, apply.remark = apply.step, StepProgress.NOT_YET, ""
         apply.step_since, apply.unreachable_since = timezone.now(), None
         apply.standby_starts, apply.is_vouched_for = None, False
 
     def _check_actor(self) -> bool:
-        """Returns whether the apply's actor is still an admin, and pauses the apply if not."""
+        """Returns whether the actor is still an admin, and pauses the apply if not."""
         actor = User.objects.get(pk=self.apply.actor_id)
         if has_role(actor, self.cluster, Role.ADMIN):
             return True
@@ -231,9 +224,7 @@ class _Turn:
         if self._check_actor():
             apply.state = ApplyState.DONE
             apply.save()
-            record_event(
-                None, "finish-apply", f"finished {apply}: the cluster runs {apply.revision}", cluster=self.cluster
-            )
+            self._record("finish-apply", f"finished {apply}: the cluster runs {apply.revision}")
             mark_deployed(apply.actor, apply.revision)
 
     def _halt(self, why: str) -> None:
@@ -245,7 +236,10 @@ class _Turn:
             apply.state, apply.remark = ApplyState.PAUSED, ""
         apply.remark = f"{why} {apply.remark}".strip()
         apply.save()
-        record_event(None, "halt-apply", f"halted {apply}: {apply.remark}", cluster=self.cluster)
+        self._record("halt-apply", f"halted {apply}: {apply.remark}")
+
+    def _record(self, action: str, summary: str, comment: str = "") -> None:
+        record_event(None, action, summary, cluster=self.cluster, comment=comment)
 
     def _describe_mismatch(self, expected: Mapping[str, str], reading: ClusterReading) -> str:
         if reading.keys is None:

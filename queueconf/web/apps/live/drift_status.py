@@ -70,28 +70,24 @@ class DriftStatus:
         return Deployment.objects.filter(cluster=self.cluster, marked_at__gt=self.connection.read_at).exists()
 
     @cached_property
-    def _stopped_apply(self) -> Apply | None:
-        """Returns the last apply, if it was stopped."""
-        last = Apply.objects.filter(cluster=self.cluster).order_by("number").last()
+    def _last_apply_if_stopped(self) -> Apply | None:
+        last = self.cluster.applies.order_by("number").last()
         return last if last and last.state == ApplyState.STOPPED else None
 
     @cached_property
     def apply_with_stale_standbys(self) -> Apply | None:
         """Returns the apply that was stopped before the standbys were restarted, unless they have been since."""
-        last = self._stopped_apply
+        last = self._last_apply_if_stopped
         if last is None or last.unfinished_step is None:
             return None
-        if (
-            last.standby_starts
-            and StandbyRestarts.since(last.standby_starts, self.reading, last.procedure).are_all_seen
-        ):
-            return None
-        return last
+        starts = last.standby_starts
+        are_restarted = starts and StandbyRestarts.since(starts, self.reading, last.procedure).are_all_seen
+        return None if are_restarted else last
 
     @cached_property
     def half_done_apply(self) -> Apply | None:
         """Returns the apply that was stopped midway, if that alone explains the drift."""
-        last = self._stopped_apply
+        last = self._last_apply_if_stopped
         if last is None or not self.drift.differences:
             return None
         midway_keys = [last.procedure.keys_after(count) for count in (last.steps_done, last.step)]

@@ -183,7 +183,6 @@ class Apply(models.Model):
 
     @classmethod
     def open_on(cls, cluster: Cluster) -> "Apply | None":
-        """Returns the cluster's apply that is not over, if it has one."""
         return cls.objects.filter(cluster=cluster, state__in=OPEN_STATES).first()
 
     @cached_property

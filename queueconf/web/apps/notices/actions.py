@@ -13,6 +13,7 @@ from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome, Notice,
 from queueconf.web.apps.notices.tasks import schedule
 from queueconf.web.common.refusals import Refused
 
+# Older notices can go, since the audit log keeps what happened.
 NOTICE_RETENTION = timedelta(days=30)
 
 
@@ -55,7 +56,6 @@ def retry_deliveries(actor: User) -> int:
 
 
 def prune_notices() -> None:
-    """Deletes old notices, as a chore of the worker. The audit log keeps what happened."""
     Notice.objects.filter(at__lt=timezone.now() - NOTICE_RETENTION).delete()
 
 

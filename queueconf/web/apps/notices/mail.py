@@ -8,6 +8,7 @@ from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.encoding import force_str
 
 from queueconf.integrations.tls import system_context
 from queueconf.web.apps.accounts.models import User
@@ -20,18 +21,15 @@ from queueconf.web.apps.notices.sending import (
     DeliveryUnwanted,
     absolute_url,
     describe_error,
+    printable,
     run_with_deadline,
 )
 
 
 def mailable_users(cluster: Cluster | None) -> QuerySet[User]:
     """Returns who may be sent mail about a cluster. With None, who may be sent a test that they asked for."""
-    users = (
-        users_with_role(cluster, Role.VIEWER).filter(wants_mail=True)
-        if cluster
-        else User.objects.filter(is_active=True)
-    )
-    return users.exclude(email="").exclude(is_on_hold=True)
+    users = users_with_role(cluster, Role.VIEWER).filter(wants_mail=True) if cluster else User.objects.all()
+    return users.filter(is_active=True, is_on_hold=False).exclude(email="")
 
 
 def send(delivery: Delivery) -> None:
@@ -46,11 +44,11 @@ def send(delivery: Delivery) -> None:
         run_with_deadline(lambda timeout: _backend(server, timeout).send_messages([message]))
     except smtplib.SMTPRecipientsRefused as refusal:
         ((code, reply),) = refusal.recipients.values()
-        raise DeliveryFailed(
-            f"The mail server refused {user.email}: {code} {_decode(reply)}", final=code >= 500
-        ) from None
+        answer = force_str(reply, errors="replace")
+        raise DeliveryFailed(f"The mail server refused {user.email}: {code} {answer}", final=code >= 500) from None
     except smtplib.SMTPResponseException as error:
-        raise DeliveryFailed(f"The mail server answered {error.smtp_code} {_decode(error.smtp_error)}") from None
+        answer = force_str(error.smtp_error, errors="replace")
+        raise DeliveryFailed(f"The mail server answered {error.smtp_code} {answer}") from None
     except (OSError, ValueError) as error:
         raise DeliveryFailed(f"The mail server could not be used: {describe_error(error)}") from None
 
@@ -112,8 +110,4 @@ def _as_sentence(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
-
-
-def _decode(reply: bytes | str) -> str:
-    return reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return " ".join(printable(text).split())

@@ -26,6 +26,10 @@ def absolute_url(path: str) -> str:
     return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
 
 
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def run_with_deadline(send: Callable[[float], object]) -> None:
     """Calls `send` with a time-out for its socket, and raises TimeoutError if it takes twice as long in all.
 

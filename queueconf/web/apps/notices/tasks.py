@@ -10,13 +10,12 @@ from django_tasks import task
 
 from queueconf.web.apps.notices import mail, webhook
 from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome, NoticeKind
-from queueconf.web.apps.notices.sending import DeliveryFailed, DeliveryUnwanted
+from queueconf.web.apps.notices.sending import DeliveryFailed, DeliveryUnwanted, printable
 
 logger = logging.getLogger(__name__)
 
 # The pause after each failed attempt. They add up to more than a weekend.
 PAUSES = [timedelta(minutes=minutes) for minutes in (0.25, 2, 10, 30, 2 * 60, 6 * 60, 12 * 60, 24 * 60, 24 * 60)]
-LONGEST_PROBLEM = 300
 
 
 def schedule(delivery: Delivery) -> None:
@@ -61,9 +60,7 @@ def deliver(delivery_id: str, attempts: int) -> None:
 
 
 def _plan_retry_or_give_up(delivery: Delivery, failure: DeliveryFailed) -> None:
-    delivery.problem = "".join(
-        character if character.isprintable() else " " for character in str(failure)[:LONGEST_PROBLEM]
-    )
+    delivery.problem = printable(str(failure)[:300])
     if failure.final or delivery.attempts > len(PAUSES) or delivery.notice.kind == NoticeKind.TEST:
         delivery.outcome = DeliveryOutcome.FAILED
         logger.error("%s was given up: %s", delivery, delivery.problem)

@@ -31,7 +31,6 @@ def record_on_clusters(
 def record_membership(
     actor: User | None, group: Group, *, joined: Collection[User] = (), left: Collection[User] = ()
 ) -> None:
-    """Records who joined or left a group, on each cluster where the group has a role or owns a subtree."""
     for users, verb, preposition in ((joined, "added", "to"), (left, "removed", "from")):
         if names := ", ".join(sorted(map(str, users))):
             record_on_clusters(actor, group, "save-group", f"{verb} {names} {preposition} the group {group}")

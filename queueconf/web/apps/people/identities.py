@@ -49,13 +49,13 @@ def connect_identity(actor: User, identity: Identity) -> User:
     user.issuer, user.subject, user.email = identity.issuer, identity.subject, user.email or identity.email
     user.set_unusable_password()
     PasswordLink.objects.filter(user=user).delete()
-    record_event(user, "connect-account", f"gave up their password, to sign in as {_describe(identity)}")
+    record_event(user, "connect-account", f"gave up their password, to sign in as {identity}")
     _sync_with_provider(user, identity)
     return user
 
 
 def _lock_account(identity: Identity) -> User | None:
-    return User.objects.select_for_update(no_key=True).filter(issuer=identity.issuer, subject=identity.subject).first()
+    return User.objects.locked().filter(issuer=identity.issuer, subject=identity.subject).first()
 
 
 def _is_in_required_group(identity: Identity) -> bool:
@@ -69,7 +69,7 @@ def _create_account(identity: Identity) -> User | None:
         return None
     user = create_user(identity.username, is_site_admin=False)
     user.issuer, user.subject, user.email = identity.issuer, identity.subject, identity.email
-    record_event(user, "first-sign-in", f"got an account by signing in as {_describe(identity)}")
+    record_event(user, "first-sign-in", f"got an account by signing in as {identity}")
     return user
 
 
@@ -101,7 +101,3 @@ def _sync_with_provider(user: User, identity: Identity) -> None:
         user.set_unusable_password()  # It is random, and a changed password ends the user's sessions.
     user.is_site_admin, user.provider_groups = is_site_admin, identity.groups
     user.save()
-
-
-def _describe(identity: Identity) -> str:
-    return f"{identity.subject} at {identity.issuer}"

@@ -26,13 +26,11 @@ def issue_link(user: User | None) -> str:
     """Returns the token of a new link, which replaces the user's earlier one. None makes the first admin's link."""
     token = secrets.token_urlsafe(32)
     PasswordLink.objects.filter(user=user).delete()
-    expires_at = timezone.now() + LINK_LIFETIME
-    PasswordLink.objects.create(user=user, token_hash=hash_token(token), expires_at=expires_at)
+    PasswordLink.objects.create(user=user, token_hash=hash_token(token), expires_at=timezone.now() + LINK_LIFETIME)
     return token
 
 
 def create_user(username: str, *, is_site_admin: bool) -> User:
-    """Creates a user who has no password yet."""
     if User.objects.filter(username__iexact=username).exists():
         raise Refused(f"There is already a user named {username}.")
     user = User(username=username, is_site_admin=is_site_admin, password=make_password(None))
@@ -49,7 +47,7 @@ def lock_unless_reset(actor: User) -> User:
 
     So no action can undo a reset or a deactivation that came in between.
     """
-    user = User.objects.select_for_update(no_key=True).filter(pk=actor.pk, password=actor.password).first()
+    user = User.objects.locked().filter(pk=actor.pk, password=actor.password).first()
     if user is None:
         raise Refused("Your password was reset in the meantime.")
     return user
@@ -104,7 +102,7 @@ def recover_admin(username: str | None) -> tuple[User, str]:
             known = f"The admins are {', '.join(admins)}." if admins else "There is no admin yet."
             raise Refused(f"{known} Name the user to recover or create.")
         username = admins[0]
-    user = User.objects.select_for_update(no_key=True).filter(username__iexact=username).first()
+    user = User.objects.locked().filter(username__iexact=username).first()
     user = user or create_user(username, is_site_admin=True)
     disconnect_identity(user)
     user.is_active = user.is_site_admin = True

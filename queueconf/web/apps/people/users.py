@@ -106,7 +106,7 @@ def set_site_admin(actor: User, user: User, *, is_site_admin: bool) -> None:
 
 @transaction.atomic
 def set_own_email(actor: User, address: str, *, wants_mail: bool) -> None:
-    user = User.objects.select_for_update(no_key=True).get(pk=actor.pk)
+    user = User.objects.locked().get(pk=actor.pk)
     if not user.is_active:
         raise PermissionDenied("Your account is deactivated.")
     _set_address(actor, user, address, "their email address")
@@ -131,7 +131,7 @@ def _set_address(actor: User, user: User, address: str, whose: str) -> None:
 
 def _lock_user(actor: User, user: User) -> User:
     lock_as_site_admin(actor)
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    return User.objects.locked().get(pk=user.pk)
 
 
 def _require_another_admin(user: User) -> None:

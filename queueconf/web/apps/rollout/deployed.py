@@ -18,6 +18,7 @@ from queueconf.web.apps.rollout.models import Deployment, LiveFile
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Stale
 
+FILES_KEPT_PER_USER = 3
 _APPLY_SETS_THE_MARK = (
     "{apply} is not over, and will mark {revision} as deployed when it is. "
     "To move the mark yourself, stop it on the Live page."
@@ -67,9 +68,6 @@ def clear_deployed(actor: User, cluster: Cluster, *, seen: int) -> None:
         record_event(actor, "clear-deployed", f"took the deployed mark from {former}", cluster=cluster)
 
 
-KEPT_FOR_EACH_USER = 3
-
-
 @transaction.atomic
 def add_live_file(actor: User, cluster: Cluster, name: str, spec: Spec) -> LiveFile:
     """Stores a file, and drops the actor's oldest beyond the limit. Viewers may, since nobody else relies on it."""
@@ -79,7 +77,7 @@ def add_live_file(actor: User, cluster: Cluster, name: str, spec: Spec) -> LiveF
         return same
     file = cluster.live_files.create(name=name, spec_json=spec_json, has_reply=spec.live is not None, uploaded_by=actor)
     own = cluster.live_files.filter(uploaded_by=actor).order_by("-pk").values_list("pk", flat=True)
-    cluster.live_files.filter(pk__in=list(own[KEPT_FOR_EACH_USER:])).delete()
+    cluster.live_files.filter(pk__in=list(own[FILES_KEPT_PER_USER:])).delete()
     record_event(actor, "add-live-file", f"uploaded the live file “{name}” to plan a rollout from", cluster=cluster)
     return file
 

@@ -24,8 +24,6 @@ class Deployment(models.Model):
 
 
 class LiveFileManager(models.Manager["LiveFile"]):
-    """Loads the spec only when it is used."""
-
     def get_queryset(self) -> "models.QuerySet[LiveFile]":
         return super().get_queryset().defer("spec_json")
 

@@ -14,14 +14,11 @@ SECRET_HEADER = "X-Proxy-Secret"
 SHORTEST_PROXY_SECRET = 32
 # The secret in the manual's examples. It is refused, since anyone could send it.
 EXAMPLE_SECRET = "replace-this-with-32-random-characters"
-DEFAULT_LAPSE_DAYS = 30
 LONGEST_LAPSE_DAYS = 365
 
 
 @dataclass(frozen=True)
 class OidcProvider:
-    """The settings of the OpenID Connect provider."""
-
     issuer: str
     client_id: str
     client_secret: str = field(repr=False)
@@ -91,7 +88,7 @@ def proxy() -> SignInProxy | None:
 
 
 def lapse_days() -> int:
-    given = os.environ.get("QUEUECONF_LAPSE_DAYS", "").strip() or str(DEFAULT_LAPSE_DAYS)
+    given = os.environ.get("QUEUECONF_LAPSE_DAYS", "").strip() or "30"
     if not re.fullmatch("[0-9]{1,3}", given) or not 1 <= int(given) <= LONGEST_LAPSE_DAYS:
         raise ImproperlyConfigured(
             f"QUEUECONF_LAPSE_DAYS is “{given}”. It must be a whole number from 1 to {LONGEST_LAPSE_DAYS}."
@@ -109,7 +106,6 @@ def group(name: str) -> str:
 
 
 def is_safe_address(url: str) -> bool:
-    """Returns whether the URL is https, or http on loopback."""
     parts = url_with_host(url)
     if parts is None or not is_visible_ascii(url):
         return False

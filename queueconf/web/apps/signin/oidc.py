@@ -71,7 +71,7 @@ def finish(request: HttpRequest, provider: OidcProvider, callback: str) -> Ident
             "This sign-in was not started in this browser, or is over already. Start again. "
             "If that does not help, allow cookies, and check that QUEUECONF_URL is the address that you opened."
         )
-    client = _Client(provider, _discover(provider))
+    client = _ProviderClient(provider, _discover(provider))
     tokens = client.redeem(request.GET["code"], state["code_verifier"], callback)
     id_claims = client.verify_token(tokens.id_token)
     id_token.check(id_claims, provider, state["nonce"])
@@ -91,9 +91,7 @@ class _AuthorizationView(OIDCAuthenticationRequestView):  # type: ignore[misc]
         return self._options.get(name, *default)
 
 
-class _Client:
-    """Makes the requests from this server to the provider."""
-
+class _ProviderClient:
     def __init__(self, provider: OidcProvider, metadata: ProviderMetadata) -> None:
         self.provider, self.metadata = provider, metadata
 

@@ -19,8 +19,6 @@ from queueconf.web.common.refusals import Refused
 
 LONGEST_LIFE_IN_DAYS = 365
 PREFIX = "qct_"
-HINT_LENGTH = len(PREFIX) + 8
-USED_AT_PRECISION = timedelta(minutes=1)
 
 
 @transaction.atomic
@@ -29,7 +27,7 @@ def create_token(
 ) -> tuple[Token, str]:
     """Returns the new token and its secret. Only a hash is stored, so the secret cannot be shown again."""
     # Locked, so that neither a deactivation nor a reset can miss the new token.
-    if not User.objects.select_for_update(no_key=True).get(pk=actor.pk).is_active:
+    if not User.objects.locked().get(pk=actor.pk).is_active:
         raise PermissionDenied("Your account has been deactivated.")
     lock_unless_reset(actor)
     if cluster:
@@ -45,7 +43,7 @@ def create_token(
         user=actor,
         name=name,
         secret_hash=hash_token(secret),
-        hint=secret[:HINT_LENGTH],
+        hint=secret[: len(PREFIX) + 8],
         scopes=[scope for scope in TokenScope.values if scope in scopes or scope == TokenScope.READ],
         cluster=cluster,
         expires_at=timezone.now() + timedelta(days=days),
@@ -68,5 +66,5 @@ def revoke_token(actor: User, token: Token) -> None:
 def record_token_use(token: Token) -> None:
     """Updates `used_at`, but at most once a minute, so that a request which only reads seldom waits for a writer."""
     now = timezone.now()
-    if token.used_at is None or now - token.used_at > USED_AT_PRECISION:
+    if token.used_at is None or now - token.used_at > timedelta(minutes=1):
         Token.objects.filter(pk=token.pk).update(used_at=now)

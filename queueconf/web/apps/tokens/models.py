@@ -28,7 +28,6 @@ def usable_token_filter(now: datetime) -> Q:
 
 class TokenManager(models.Manager["Token"]):
     def live(self) -> "models.QuerySet[Token]":
-        """Returns the tokens that are not revoked or expired, and whose owner is active."""
         return self.filter(usable_token_filter(timezone.now()))
 
 
@@ -57,7 +56,6 @@ class Token(models.Model):
 
     @property
     def inactive_reason(self) -> str:
-        """Returns "revoked" or "expired", or "" while the token works."""
         if self.revoked_at or not self.user.is_active:
             return "revoked"
         return "expired" if self.expires_at <= timezone.now() else ""

@@ -3,12 +3,8 @@
 from queueconf.core.changes.uploads import describe_moves
 from queueconf.web.common import questions
 
-MOVE, MOVE_ALL, ONE_BY_ONE, REPLACE = (
-    "Treat it as a move",
-    "Treat them all as moves",
-    "Decide one by one",
-    "Remove and add",
-)
+MOVE, MOVE_ALL = "Treat it as a move", "Treat them all as moves"
+ONE_BY_ONE, REPLACE = "Decide one by one", "Remove and add"
 _WHAT_A_MOVE_KEEPS = (
     "With a move, owners, presets, waivers and scenarios follow. The exported file is the same either way."
 )

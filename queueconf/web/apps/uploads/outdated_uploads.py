@@ -33,7 +33,7 @@ def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
         return
     doubt = ""
     distances = {latest.number: _distance(current.plain, uploaded.plain)}
-    for (newer, after), (older, before) in pairwise(_recent_revisions(latest)):
+    for (newer, after), (older, before) in pairwise(_newest_first(latest)):
         distances[older.number] = _distance(before.plain, uploaded.plain)
         published = {} if doubt else _changed_subjects(before, after)
         if both := [subject for subject in touched if subject in published]:
@@ -57,8 +57,7 @@ def _distance(one: Spec, other: Spec) -> int:
     return len(keys) + len(one.queues.keys() ^ other.queues.keys())
 
 
-def _recent_revisions(latest: Revision) -> Iterator[tuple[Revision, Composition]]:
-    """Yields `latest` and the revisions before it, newest first."""
+def _newest_first(latest: Revision) -> Iterator[tuple[Revision, Composition]]:
     revisions = latest.cluster.revisions.filter(number__lte=latest.number).order_by("-number")
     for revision in revisions[:REVISIONS_COMPARED]:
         yield revision, Composition(latest.cluster.read_spec(revision.number))
@@ -74,9 +73,8 @@ def _changed_subjects(before: Composition, after: Composition) -> dict[str, None
     found = [path for path in old.queues | new.queues if (path in old.queues) != (path in new.queues)]
     for parent in old_children.keys() & new_children.keys():
         common = set(old_children[parent]) & set(new_children[parent])
-        if [name for name in old_children[parent] if name in common] != [
-            name for name in new_children[parent] if name in common
-        ]:
+        old_order = [name for name in old_children[parent] if name in common]
+        if old_order != [name for name in new_children[parent] if name in common]:
             found.append(f"the order of {phrases.children_of(parent)}")
     # The snapshot and the usage are read from the cluster, so no upload takes them back.
     ignored = ("live", "usage", "children")
@@ -96,19 +94,10 @@ def outdated_upload_warnings(draft: Change) -> Iterator[str]:
             "discard this draft."
         )
         return
-    uploaded = {
-        difference.address: difference.after
-        for difference in key_differences(draft.base.content.spec, draft.content.spec)
-    }
-    for (newer, after), (_, before) in islice(pairwise(_recent_revisions(draft.base)), REVISIONS_SEARCHED):
-        published = (
-            difference for difference in key_differences(before.spec, after.spec) if difference.address in uploaded
-        )
-        if undone := [
-            phrases.key_named(difference.address)
-            for difference in published
-            if difference.before == uploaded[difference.address]
-        ]:
+    uploaded = {key.address: key.after for key in key_differences(draft.base.content.spec, draft.content.spec)}
+    for (newer, after), (_, before) in islice(pairwise(_newest_first(draft.base)), REVISIONS_SEARCHED):
+        published = [key for key in key_differences(before.spec, after.spec) if key.address in uploaded]
+        if undone := [phrases.key_named(key.address) for key in published if key.before == uploaded[key.address]]:
             yield (
                 f"This puts {format_list(undone)} back to how it was before {newer}. If the file is an older "
                 "copy, discard this draft and upload it again with the revision that it started from."

@@ -22,7 +22,7 @@ from queueconf.web.common.refusals import Refused
 def publish(actor: User, change: Change, *, seen: str) -> Revision:
     status = ApprovalStatus(lock_change(actor, change, Role.EDITOR, seen=seen))
     require_passing(*content_checks(status.change), check_approved(status))
-    return _publish(actor, status, None)
+    return _publish(actor, status)
 
 
 @transaction.atomic
@@ -33,16 +33,13 @@ def bypass(actor: User, change: Change, *, seen: str, reason: str) -> Revision:
         raise Refused("Give the reason why this cannot wait for its approvals.")
     require_passing(*content_checks(status.change))
     if not status.unmet_requirements:
-        return _publish(actor, status, None)
+        return _publish(actor, status)
     objections = ["A reviewer had asked for changes."] if Discussion(status.change).objections else []
-    return _publish(
-        actor,
-        status,
-        bundle.Bypass(actor.username, reason.strip(), (*objections, *status.unmet_requirements)),
-    )
+    unmet = (*objections, *status.unmet_requirements)
+    return _publish(actor, status, bundle.Bypass(actor.username, reason.strip(), unmet))
 
 
-def _publish(actor: User, status: ApprovalStatus, bypassed: bundle.Bypass | None) -> Revision:
+def _publish(actor: User, status: ApprovalStatus, bypassed: bundle.Bypass | None = None) -> Revision:
     change = status.change
     # The content is rebuilt from the edits, and after an upgrade of queueconf those could give something else.
     if change.content.spec.digest() != change.digest:

@@ -21,7 +21,6 @@ from queueconf.web.apps.changes.actions.shared import (
     void_approvals,
 )
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
-from queueconf.web.apps.changes.consequences import consequences_of
 from queueconf.web.apps.changes.discussion import rebased_edits
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
@@ -65,9 +64,8 @@ def rebase_unattended(change: Change, onto: Revision) -> None:
         return
     result = merge_onto_latest(change, {})
     if result.conflicts:
-        summary = (
-            f"could not rebase it on {onto}: an editor must settle {format_count(len(result.conflicts), 'conflict')}"
-        )
+        conflicts = format_count(len(result.conflicts), "conflict")
+        summary = f"could not rebase it on {onto}: an editor must settle {conflicts}"
         record_change_event(change, None, "rebase", summary)
         notify_participants(change, None, "rebase", summary)
     else:
@@ -94,10 +92,10 @@ def _rebase_with_choices(actor: User, change: Change, result: MergeResult, choic
 def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeResult) -> None:
     """Keeps the approvals if the change's effects stay the same. Nobody chose anything, so nobody becomes an editor."""
     approvals = change.approvals.filter(voided=False)
-    approved_effects = consequences_of(change) if approvals.exists() else None
+    approved_effects = _effects_of(change) if approvals.exists() else None
     values = _set_new_base(change, result)
     summary = f"rebased it on {change.base}"
-    have_effects_changed = approved_effects is not None and approved_effects != consequences_of(change)
+    have_effects_changed = approved_effects is not None and approved_effects != _effects_of(change)
     if have_effects_changed:
         voided = void_approvals(change, f"On {change.base}, its effects are not those that were approved.")
         summary += f". Its effects are no longer the same{voided}"
@@ -110,6 +108,23 @@ def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeR
     record_change_event(change, actor, "rebase", summary, edits=change.edits_json, values=values)
     if have_effects_changed:
         notify_everyone(status, actor, "rebase", summary)
+
+
+def _effects_of(change: Change) -> tuple[object, ...]:
+    """Sums up what the change does: its impact, what the scheduler refuses, and where its new rules place sample jobs.
+
+    The jobs are there because, on a new base, the same rule may place them elsewhere.
+    """
+    content, impact = change.content, change.impact
+    errors = {error.subject for error in content.tree.errors()}
+    jobs = [job for rule in impact.rules if rule.is_added for job in rule.jobs]
+    placements = []
+    if jobs and not errors:
+        simulation = content.job_simulator.simulate(content.spec)
+        for number, job in enumerate(jobs, 1):
+            placements.append(simulation.submit(job).result)
+            simulation.finish(number)
+    return impact.fingerprint, errors, placements
 
 
 def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
@@ -130,9 +145,8 @@ def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]
     change.digest = evaluate_spec(result.spec).digest
-    values = _values_set_by(change)
     # A hidden value is always listed, because the event leaves out the edits that hold it.
-    return [value for value in values if value not in known or value.after == HIDDEN]
+    return [value for value in _values_set_by(change) if value not in known or value.after == HIDDEN]
 
 
 def _values_set_by(change: Change) -> list[LoggedValue]:
@@ -142,7 +156,6 @@ def _values_set_by(change: Change) -> list[LoggedValue]:
 
 @task()
 def rebase_in_review(change_id: int, revision_id: int) -> None:
-    """The background task that rebases one change."""
     # The cluster may have been archived or deleted since.
     change = Change.objects.select_related("cluster").filter(pk=change_id).first()
     revision = Revision.objects.filter(pk=revision_id).first()

@@ -22,9 +22,6 @@ from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.refusals import Refused, Stale
 
-# The same comment within this time was sent twice, not written twice.
-RESEND_TIME = timedelta(minutes=5)
-
 
 @transaction.atomic
 def request_review(actor: User, change: Change, *, seen: str, title: str = "", comment: str = "") -> Change:
@@ -87,7 +84,8 @@ def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
         raise Refused("Write a comment first.")
     if queue and not (change.content.tree.find(queue) or change.base.content.tree.find(queue)):
         raise Refused(f"There is no queue {queue}, before or after this change.")
-    last = change.comments.filter(at__gt=timezone.now() - RESEND_TIME).order_by("pk").last()
+    # The same comment within five minutes was sent twice, not written twice.
+    last = change.comments.filter(at__gt=timezone.now() - timedelta(minutes=5)).order_by("pk").last()
     if last and (last.author_id, last.queue, last.text) == (actor.pk, queue, text):
         return change
     change.comments.create(author=actor, queue=queue, text=text)

@@ -1,7 +1,7 @@
 """Provides the steps that the actions on a change share: locking it, voiding its approvals and auditing."""
 
 import re
-from collections.abc import Sequence
+from typing import Any
 
 from queueconf.core.edits import edits_from_json
 from queueconf.core.secrets.redaction import refuse_secret_text
@@ -9,7 +9,7 @@ from queueconf.core.secrets.secret_search import secrets_in_edits
 from queueconf.core.text.words import format_list
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
-from queueconf.web.apps.audit.values import HIDDEN, LoggedValue
+from queueconf.web.apps.audit.values import HIDDEN
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.actions import lock_cluster
@@ -56,14 +56,7 @@ def update_approval_state(change: Change) -> ApprovalStatus:
 
 
 def record_change_event(
-    change: Change,
-    actor: User | None,
-    action: str,
-    summary: str,
-    *,
-    comment: str = "",
-    edits: str = "",
-    values: Sequence[LoggedValue] = (),
+    change: Change, actor: User | None, action: str, summary: str, *, comment: str = "", edits: str = "", **fields: Any
 ) -> None:
     """Adds an event about a change to the audit log, with no secret in it.
 
@@ -73,13 +66,5 @@ def record_change_event(
     if edits and secrets_in_edits(change.content.scheduler, edits_from_json(edits)):
         # As when a rollback sets an old secret again. The summary quotes values too.
         summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
-    record_event(
-        actor,
-        action,
-        summary,
-        cluster=change.cluster,
-        change_number=change.number,
-        comment=comment,
-        edits=edits,
-        values=values,
-    )
+    fields |= {"cluster": change.cluster, "change_number": change.number, "comment": comment, "edits": edits}
+    record_event(actor, action, summary, **fields)
