@@ -9,7 +9,7 @@ from queueconf.cli.installation import as_usage_errors, start_django
 from queueconf.core.text.words import format_count, format_list
 
 if TYPE_CHECKING:
-    from queueconf.web.apps.live.drift_check import DriftCheck
+    from queueconf.web.apps.live.drift_actions import DriftCheck
 
 # The exit status is that of the first of these that any cluster has, so that a doubt about one hides no drift.
 _EXIT_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
@@ -29,7 +29,7 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
     """
     start_django()
 
-    from queueconf.web.apps.live.drift_check import check_clusters
+    from queueconf.web.apps.live.drift_actions import check_clusters
 
     with as_usage_errors():
         checks = check_clusters(names, author)

@@ -16,9 +16,9 @@ from queueconf.core.spec.model import Layer, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import did_you_mean, format_count
 from queueconf.core.variables.layers import Variables, walk_leaves
+from queueconf.integrations.salt.import_context import PillarMessage, PillarOptions
 from queueconf.integrations.salt.importing import ASSUMED, Pillar, read_pillar
-from queueconf.integrations.salt.reading import Choices, PillarMessage
-from queueconf.integrations.salt.tree import FileReader, PillarTree, tree_of
+from queueconf.integrations.salt.tree import FileReader, PillarTree, open_tree
 from queueconf.schedulers.importing import read_stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
@@ -58,8 +58,8 @@ def pillar(
         raise click.UsageError("--into and -o go together.")
     if into and not (keep or keep_all):
         raise click.UsageError("Pillars hold secrets and revisions are permanent. Say which top-level keys to --keep.")
-    files = PillarTree(_folder_entries(tree)) if tree.is_dir() else tree_of([read_file(tree)])
-    imported = read_pillar(files, Choices(minion, None if keep_all else keep, skip, matches, top, stack))
+    files = PillarTree(_folder_entries(tree)) if tree.is_dir() else open_tree([read_file(tree)])
+    imported = read_pillar(files, PillarOptions(minion, None if keep_all else keep, skip, matches, top, stack))
     for given, known, what in (
         (keep, list(imported.keys), "top-level key"),
         (matches, imported.undecided, "undecided target"),
@@ -69,7 +69,7 @@ def pillar(
     layers = imported.layers
     if into and path:
         result = _write_spec(imported, into, path / specfile.SPEC_FILE if path.is_dir() else path, overwrite)
-        imported, layers = imported.checked_in(result), result.layers
+        imported, layers = imported.with_override_warnings(result), result.layers
     if as_json:
         _print_json(imported, layers)
     else:
@@ -97,13 +97,13 @@ def _write_spec(imported: Pillar, into: Path, path: Path, overwrite: bool) -> Sp
         raise InputError(f"This writes a {specfile.SPEC_FILE}, and would overwrite something else.", file=str(path))
     files = read_files(into)
     before = import_with_notes(files)
-    spec = imported.laid_into(before)
+    spec = imported.apply_to(before)
     scheduler_for(spec).validate_spec(spec)
     # Giving one queues.yaml as both --into and -o asks for it to be updated in place.
     source = into / specfile.SPEC_FILE if into.is_dir() else into
     is_update = source.exists() and source.resolve() == path.resolve() and read_stored_spec(files) is not None
     write_files({path: specfile.dump(spec)}, overwrite=overwrite or is_update)
-    for name in imported.gone_from(before):
+    for name in imported.removed_layers(before):
         output.print_line(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
     return spec
 

@@ -18,7 +18,7 @@ def recover_admin(username: str | None, port: int) -> None:
     start_django()
 
     from queueconf.web.apps.people import passwords
-    from queueconf.web.pages.admin.accounts.links import password_link_url
+    from queueconf.web.pages.admin.accounts.password_links import password_link_url
 
     with as_usage_errors():
         user, token = passwords.recover_admin(username)

@@ -58,7 +58,7 @@ def _prepare_first_visit(origin: str, *, example: bool) -> None:
     from queueconf.schedulers.registry import SCHEDULERS
     from queueconf.web.apps.clusters.actions import load_example
     from queueconf.web.apps.people.passwords import issue_first_admin_link
-    from queueconf.web.pages.admin.accounts.links import password_link_url
+    from queueconf.web.pages.admin.accounts.password_links import password_link_url
 
     if example:
         for scheduler in SCHEDULERS.values():

@@ -28,7 +28,7 @@ def worker(origin: str | None) -> None:
             startup.agree_on_key()
 
     from queueconf.web.apps.background.supervisor import call_when_parent_exits
-    from queueconf.web.apps.background.upkeep import prune_tasks
+    from queueconf.web.apps.background.task_queue import prune_tasks
     from queueconf.web.apps.background.worker import Worker
     from queueconf.web.apps.lifecycle import purging
     from queueconf.web.apps.notices.actions import prune_notices

@@ -41,7 +41,7 @@ class CheckResults:
     broken_scenarios: int
 
     @classmethod
-    def of(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
+    def from_findings(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
         unwaived = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in unwaived)
         broken = sum(1 for finding in unwaived if finding.scenario)
@@ -148,7 +148,7 @@ class EvaluatedSpec:
         """Checks whether the scheduler would start with the spec, and whether its scenarios hold."""
         if self._checks is None:
             findings = [*scenarios.broken_findings(self.scenarios), *self.tree.findings()]
-            self._checks = CheckResults.of(self.tree.verdict(), findings)
+            self._checks = CheckResults.from_findings(self.tree.verdict(), findings)
             self._collect_garbage()
         return self._checks
 
@@ -171,12 +171,14 @@ class EvaluatedSpec:
 
     def _check_refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
         if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
-            return RefreshCheck(CheckResults.of(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why)
+            return RefreshCheck(
+                CheckResults.from_findings(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why
+            )
         on_start = {(finding.subject, finding.message) for finding in self.checks.findings}
         findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
         self._collect_garbage()
         refresh_only = [finding for finding in findings if (finding.subject, finding.message) not in on_start]
-        checks = CheckResults.of(Verdict.from_findings(findings), refresh_only)
+        checks = CheckResults.from_findings(Verdict.from_findings(findings), refresh_only)
         return RefreshCheck(checks, assumed=self.spec.live is None and old.spec.live is None)
 
     def _collect_garbage(self) -> None:

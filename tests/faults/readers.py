@@ -22,9 +22,9 @@ from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.variables.layers import Variables
 from queueconf.core.workloads.submissions import read_submissions
 from queueconf.core.workloads.user_groups import read_user_groups
+from queueconf.integrations.salt.import_context import PillarOptions
 from queueconf.integrations.salt.importing import read_pillar
-from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.tree import tree_of
+from queueconf.integrations.salt.tree import open_tree
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import SCHEDULERS, scheduler_for
 from queueconf.schedulers.reimporting import proposal_from_files
@@ -152,8 +152,8 @@ def _expression(random):
 
 
 def _pillar(files):
-    pillar = read_pillar(tree_of(files), Choices("rm1.prod.example.com", keep=["yarn"]))
-    spec = pillar.laid_into(BASES["yarn"])
+    pillar = read_pillar(open_tree(files), PillarOptions("rm1.prod.example.com", keep=["yarn"]))
+    spec = pillar.apply_to(BASES["yarn"])
     return lambda: (spec.to_json(), list(YARN.resolve(spec).composition.errors()))
 
 

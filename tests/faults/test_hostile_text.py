@@ -21,7 +21,7 @@ from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
 from queueconf.web.apps.clusters.actions import import_cluster
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 from tests.web.cast import Cast, client_of
 from tests.web.html import parsed
 from tests.web.samples import setting

@@ -17,8 +17,7 @@ from queueconf.web.apps.live.models import ApplyState
 from queueconf.web.apps.notices.environment import Webhook
 from queueconf.web.apps.people import groups, passwords, users
 from queueconf.web.apps.policy.actions import add_owner
-from queueconf.web.apps.rollout.deployed import mark_deployed
-from queueconf.web.apps.rollout.live_files import add_live_file
+from queueconf.web.apps.rollout.actions import add_live_file, mark_deployed
 from queueconf.web.apps.tokens.actions import create_token, revoke_token
 from tests.web.samples import PASSWORD, at
 

@@ -9,9 +9,9 @@ from queueconf.core.spec.model import Address, Section, Waiver
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.secret_text import REDACTED
 from queueconf.core.variables.layers import Variables
+from queueconf.integrations.salt.import_context import PillarOptions
 from queueconf.integrations.salt.importing import read_pillar
-from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.tree import tree_of
+from queueconf.integrations.salt.tree import open_tree
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 
@@ -35,7 +35,7 @@ def written_with(name, value):
 
 def pillar_of(**files):
     named = [InputFile(name.replace("_", "."), text.encode()) for name, text in files.items()]
-    return read_pillar(tree_of(named), Choices("", None))
+    return read_pillar(open_tree(named), PillarOptions("", None))
 
 
 @pytest.mark.parametrize("name", SCHEDULERS)

@@ -5,7 +5,7 @@ import time
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.background.upkeep import QUEUES, run_next_task
+from queueconf.web.apps.background.task_queue import QUEUES, run_next_task
 
 
 def run_tasks():

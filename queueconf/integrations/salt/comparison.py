@@ -10,8 +10,8 @@ from queueconf.core.text.secret_text import REDACTED
 from queueconf.core.text.yamltext import YamlValue
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import Variable, Variables, format_yaml_value, variable_name
+from queueconf.integrations.salt.import_context import MessageKind, PillarMessage
 from queueconf.integrations.salt.layer_drafts import LayerDraft, scalars_in
-from queueconf.integrations.salt.reading import MessageKind, PillarMessage
 from queueconf.integrations.salt.salt_yaml import UNKNOWN, as_text, has_placeholder, without_placeholders
 
 _MAX_QUOTE_LENGTH = 80

@@ -14,14 +14,14 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.layers import Variables, format_yaml_value
 from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.comparison import compare_with_salt
+from queueconf.integrations.salt.import_context import ImportContext, MessageKind, PillarMessage, PillarOptions
 from queueconf.integrations.salt.layer_drafts import LayerDraft, as_written, scalars_in
-from queueconf.integrations.salt.reading import Choices, ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.sls_pillar import SlsPillar
 from queueconf.integrations.salt.stack_pillar import StackPillar
 from queueconf.integrations.salt.top_file import PillarRoot, SlsReference, read_top_file
 from queueconf.integrations.salt.tree import PillarTree, path_within
 
-MAX_ID = 255
+MAX_MINION_ID = 255
 ASSUMED = "Salt is taken to merge as it does by default, and to have no other source of pillar data."
 _MAX_NAME_LENGTH = 90
 
@@ -51,7 +51,7 @@ class Pillar:
     def notes(self) -> list[PillarMessage]:
         return [message for message in self.messages if message.kind is MessageKind.NOTE]
 
-    def laid_into(self, spec: Spec) -> Spec:
+    def apply_to(self, spec: Spec) -> Spec:
         """Returns the spec with these layers, which take the places of those with the same names.
         A new layer follows the one that is before it in the tree. Each is tagged with its tree, for the next import.
         """
@@ -60,7 +60,7 @@ class Pillar:
         tags = known if any(known.get(name) for name in self.files) else {}
         # Each run has one layer that the spec knows, and takes its place, with the new layers next to it.
         runs: list[list[Layer]] = [[]]
-        tree, gone = self._tree_tag(spec), self.gone_from(spec)
+        tree, gone = self._tree_tag(spec), self.removed_layers(spec)
         for layer in self.layers:
             if layer.name in known and any(other.name in known for other in runs[-1]):
                 runs.append([])
@@ -72,7 +72,7 @@ class Pillar:
             raise InputError(f"The limit is {MAX_LAYERS:,} layers.")
         return spec.model_copy(update={"layers": tuple(layers)})
 
-    def gone_from(self, spec: Spec) -> list[str]:
+    def removed_layers(self, spec: Spec) -> list[str]:
         """Returns the names of the layers that an earlier import of this tree gave, and this one does not."""
         tree = self._tree_tag(spec)
         return [layer.name for layer in spec.layers if tree and layer.tree == tree and layer.name not in self.files]
@@ -82,7 +82,7 @@ class Pillar:
         tags = (layer.tree for layer in spec.layers if layer.tree and layer.name in self.files)
         return next(tags, next(iter(self.files), ""))
 
-    def checked_in(self, result: Spec) -> "Pillar":
+    def with_override_warnings(self, result: Spec) -> "Pillar":
         """Adds a warning for each variable whose value in the tree is changed by another layer of `result`."""
         after = {variable.path: variable for variable in Variables(result.layers).merged()}
         messages = []
@@ -100,9 +100,9 @@ class Pillar:
         return replace(self, messages=sorted([*self.messages, *messages], key=_kind_order))
 
 
-def read_pillar(tree: PillarTree, options: Choices) -> Pillar:
-    if len(options.minion) > MAX_ID:
-        raise InputError(f"A minion's id has at most {MAX_ID} characters.")
+def read_pillar(tree: PillarTree, options: PillarOptions) -> Pillar:
+    if len(options.minion) > MAX_MINION_ID:
+        raise InputError(f"A minion's id has at most {MAX_MINION_ID} characters.")
     context = ImportContext(tree, options)
     top, cfg = _find_entry_file(context, options.top, "top.sls"), _find_entry_file(context, options.stack, "stack.cfg")
     if tree.links:

@@ -18,9 +18,9 @@ from queueconf.core.text.yamltext import ValueBuilder, YamlValue, load
 from queueconf.core.variables import expressions, salt_syntax
 from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, VariablePath, escape_jinja
 from queueconf.core.variables.layers import value_at, variable_name
+from queueconf.integrations.salt.import_context import ImportContext, MessageKind
 from queueconf.integrations.salt.jinja_renderer import SERIALISERS, CannotEvaluate, JinjaRenderer
 from queueconf.integrations.salt.merging import STRATEGY, copy_nested, merge_into
-from queueconf.integrations.salt.reading import ImportContext, MessageKind
 from queueconf.integrations.salt.salt_yaml import SaltFails, load_as_salt, nested_values
 from queueconf.integrations.salt.template import Expression, Template
 

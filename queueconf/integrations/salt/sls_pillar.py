@@ -9,11 +9,11 @@ from queueconf.core.secrets.redaction import redact
 from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.yamltext import YamlValue
+from queueconf.integrations.salt.import_context import ImportContext
 from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
 from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, merge_drafts, parse_yaml
 from queueconf.integrations.salt.merging import copy_nested, merge_into
 from queueconf.integrations.salt.pruning import prune_replaced
-from queueconf.integrations.salt.reading import ImportContext
 from queueconf.integrations.salt.salt_yaml import has_placeholder
 from queueconf.integrations.salt.template import Template
 from queueconf.integrations.salt.top_file import PillarRoot, SlsReference

@@ -15,11 +15,11 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import variable_name
 from queueconf.integrations.salt import salt_yaml
+from queueconf.integrations.salt.import_context import ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
 from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, Scalar, parse_yaml, scalars_in
 from queueconf.integrations.salt.merging import copy_nested, merge_by_strategy, merge_into
 from queueconf.integrations.salt.pruning import prune, prune_replaced
-from queueconf.integrations.salt.reading import ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.template import parse_jinja
 from queueconf.integrations.salt.tree import path_within
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from queueconf.core.text.inputs import InputError
 from queueconf.integrations.salt import salt_yaml
+from queueconf.integrations.salt.import_context import ImportContext, MessageKind
 from queueconf.integrations.salt.layer_drafts import parse_yaml
-from queueconf.integrations.salt.reading import ImportContext, MessageKind
 from queueconf.integrations.salt.targets import Target, match_targets
 from queueconf.integrations.salt.template import Template
 from queueconf.integrations.salt.tree import PillarTree

@@ -82,7 +82,7 @@ def path_within(folder: str, name: str) -> str:
     return path
 
 
-def tree_of(files: Sequence[InputFile]) -> PillarTree:
+def open_tree(files: Sequence[InputFile]) -> PillarTree:
     if not any(is_zip(file) or _is_tar(file) for file in files):
         return PillarTree((file.name, _bytes_reader(file.data)) for file in files)
     if len(files) > 1:

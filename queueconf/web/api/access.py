@@ -8,11 +8,11 @@ from ninja.security import HttpBearer
 
 from queueconf.web.api.errors import ApiError
 from queueconf.web.apps.accounts.access import require_site_admin
-from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.accounts.models import User, hash_token
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.apps.tokens.actions import record_token_use
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.pages.workbench.scope import LATEST, Scope
@@ -81,7 +81,7 @@ class Bearer(HttpBearer):
 
 
 def _find_usable_token(secret: str) -> Token:
-    token = Token.objects.select_related("user", "cluster").filter(secret_hash=Token.hash(secret)).first()
+    token = Token.objects.select_related("user", "cluster").filter(secret_hash=hash_token(secret)).first()
     if token is None:
         raise ApiError("unauthenticated", "This server has no such token.")
     if token.inactive_reason:

@@ -2,9 +2,9 @@ from queueconf.core import bundle
 from queueconf.core.spec.model import SaltState
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.variables.layers import Variables
+from queueconf.integrations.salt.import_context import PillarOptions
 from queueconf.integrations.salt.importing import read_pillar
-from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.tree import tree_of
+from queueconf.integrations.salt.tree import open_tree
 from queueconf.schedulers.registry import SCHEDULERS
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
 
@@ -28,7 +28,7 @@ def top(*names, target="*"):
 
 def pillar_of(files, minion="rm1", **choices):
     given = [InputFile(name, text.encode()) for name, text in files.items()]
-    return read_pillar(tree_of(given), Choices(minion, **choices))
+    return read_pillar(open_tree(given), PillarOptions(minion, **choices))
 
 
 def merged(pillar):

@@ -7,7 +7,7 @@ from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.layers import Variables
 from queueconf.integrations.salt import targets
-from queueconf.integrations.salt.reading import MAX_FILES, MessageKind
+from queueconf.integrations.salt.import_context import MAX_FILES, MessageKind
 from tests.integrations.salt.samples import TRICKY, merged, pillar_of, top
 
 BASE = "limits: {burst: 2, list: [a, b]}\nmy-app: {n: 3}\n"
@@ -110,7 +110,7 @@ def test_importing_again_replaces_the_layers_of_the_same_names_in_their_places()
         update={"layers": tuple(Layer(name=x, values={"old": "1"}) for x in ("a", "own", "c", "z"))}
     )
     pillar = pillar_of({"top.sls": top("a", "b", "c"), **{f"{x}.sls": "new: 1" for x in "abc"}})
-    layers = [(each.name, *each.values) for each in pillar.laid_into(spec).layers]
+    layers = [(each.name, *each.values) for each in pillar.apply_to(spec).layers]
     assert layers == [("a", "new"), ("b", "new"), ("own", "old"), ("c", "new"), ("z", "old")]
 
 
@@ -118,20 +118,20 @@ def test_importing_again_drops_the_layers_of_that_tree_alone_and_not_one_that_wa
     files = {f"{name}.sls": "x: 1" for name in ("a", "b", "c", "other")}
     spec = TRICKY
     for names in (("a", "b", "c"), ("other",)):
-        spec = pillar_of(files | {"top.sls": top(*names)}).laid_into(spec)
+        spec = pillar_of(files | {"top.sls": top(*names)}).apply_to(spec)
     spec = RenameLayer(layer="c", to="mine").apply(spec)
     again = pillar_of(files | {"top.sls": top("b")})
-    assert [each.name for each in again.laid_into(spec).layers] == ["b", "mine", "other"]
-    assert not pillar_of(files | {"top.sls": top("b")}, keep=()).gone_from(spec)
+    assert [each.name for each in again.apply_to(spec).layers] == ["b", "mine", "other"]
+    assert not pillar_of(files | {"top.sls": top("b")}, keep=()).removed_layers(spec)
 
 
 def test_layers_that_an_earlier_version_imported_are_marked_once_and_not_again_after_a_rename():
     files = {f"{name}.sls": "x: 1" for name in "abc"}
     whole, less = (pillar_of(files | {"top.sls": top(*names)}) for names in ("abc", "a"))
-    spec = whole.laid_into(TRICKY.model_copy(update={"layers": tuple(Layer(name=name) for name in "abc")}))
-    assert less.gone_from(spec) == ["b", "c"]
+    spec = whole.apply_to(TRICKY.model_copy(update={"layers": tuple(Layer(name=name) for name in "abc")}))
+    assert less.removed_layers(spec) == ["b", "c"]
     kept = RenameLayer(layer="mine", to="c").apply(RenameLayer(layer="c", to="mine").apply(spec))
-    assert less.gone_from(whole.laid_into(kept)) == ["b"]
+    assert less.removed_layers(whole.apply_to(kept)) == ["b"]
 
 
 def test_a_file_that_cannot_be_read_can_be_left_out():

@@ -9,7 +9,7 @@ import pytest
 from queueconf.core.bundle import pack
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.integrations.salt import tree
-from queueconf.integrations.salt.tree import MAX_ENTRIES, tree_of
+from queueconf.integrations.salt.tree import MAX_ENTRIES, open_tree
 
 FILES = {"./pillar/top.sls": b"base: {}", "pillar/a/init.sls": b"x: 1", "pillar/._top.sls": b"\0"}
 
@@ -29,7 +29,7 @@ def tar(files, mode="w", link=""):
 
 
 def opened(data):
-    return tree_of([InputFile("upload", data)])
+    return open_tree([InputFile("upload", data)])
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,6 @@ def test_an_xz_is_read_to_its_end():
     data = tar({"a.sls": b"a: b", "b.sls": b"a: c"})
     for padding in (b"", bytes(4)):
         streams = lzma.compress(data[:1024]) + padding + lzma.compress(data[1024:])
-        assert tree_of([InputFile("a.txz", streams)]).names == ["a.sls", "b.sls"]
+        assert open_tree([InputFile("a.txz", streams)]).names == ["a.sls", "b.sls"]
     with pytest.raises(InputError, match="cut short"):
-        tree_of([InputFile("a.txz", lzma.compress(data)[:-20])])
+        open_tree([InputFile("a.txz", lzma.compress(data)[:-20])])

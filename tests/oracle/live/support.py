@@ -6,7 +6,7 @@ from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.rollout import payloads
 from queueconf.web.apps.clusters.actions import import_cluster
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 from tests.web.apps.live.support import connected
 from tests.web.samples import KEYS, xml
 

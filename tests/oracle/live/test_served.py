@@ -16,8 +16,8 @@ from queueconf.core.protocols.live import ClusterUnreachable, RequestDeclined
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.remote.transport import send_request
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
-from queueconf.web.apps.live import adoption_actions, apply_actions
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.live import apply_actions, drift_actions
+from queueconf.web.apps.rollout.actions import deployed_revision
 from tests.oracle.live.served import RM, VERSIONS, Served, at_full_size, needs_java
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, change_by_hand, conf, endpoint_of, payload
 from tests.web.apps.live.standin import standing_in
@@ -68,7 +68,7 @@ def test_pull_and_drift_by_keys(served, cast):
 
     change_by_hand(endpoint_of(served), BY_HAND)
     assert list(pulled(cast).drift.differences) == DIFFERENCES
-    change, _ = adoption_actions.adopt_drift(cast.editor, cast.cluster)
+    change, _ = drift_actions.adopt_drift(cast.editor, cast.cluster)
     assert CONNECTOR.drift(change.content.spec, pulled(cast).reading).differences == ()
 
 
@@ -86,7 +86,7 @@ def test_drift_by_values_on_the_file_store(served, cast):
 
     served.refresh(conf(served.version, BY_HAND))
     assert [each for each in pulled(cast).drift.differences if each.name != "maximum-applications"] == DIFFERENCES
-    change, _ = adoption_actions.adopt_drift(cast.editor, cast.cluster)
+    change, _ = drift_actions.adopt_drift(cast.editor, cast.cluster)
     assert sorted((each.at.queue, each.at.name, each.value) for each in change.edits) == [
         (queue, name, found) for queue, name, _, found in DIFFERENCES
     ]

@@ -9,9 +9,9 @@ import pytest
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.variables.layers import Variables
 from queueconf.integrations.salt import comparison, importing, merging, stack_pillar
+from queueconf.integrations.salt.import_context import MessageKind, PillarOptions
 from queueconf.integrations.salt.importing import read_pillar
-from queueconf.integrations.salt.reading import Choices, MessageKind
-from queueconf.integrations.salt.tree import tree_of
+from queueconf.integrations.salt.tree import open_tree
 from tests.integrations.salt.samples import pillar_of
 from tests.oracle.salt.generate import GRAINS, MATCHING, UNDECIDED, case
 from tests.oracle.salt.minion import batch, salt_call, write_tree
@@ -145,7 +145,7 @@ def test_the_comparisons_notice_planted_faults(answers, monkeypatch):
 
 def test_the_example_is_what_a_plain_pillar_get_gives(tmp_path):
     files = [InputFile(str(x.relative_to(EXAMPLE)), x.read_bytes()) for x in EXAMPLE.rglob("*") if x.is_file()]
-    pillar = read_pillar(tree_of(files), Choices("rm1.prod", keep=["yarn"]))
+    pillar = read_pillar(open_tree(files), PillarOptions("rm1.prod", keep=["yarn"]))
     settings = {"pillar_roots": {"base": [str(EXAMPLE)]}, "ext_pillar": [{"stack": str(EXAMPLE / "stack/stack.cfg")}]}
     status, salts = salt_call(tmp_path, "pillar.get", "yarn", "unmask=True", id="rm1.prod", **settings)
     assert (status, salts["limits"]["bi"]) == (0, 6)

@@ -44,7 +44,7 @@ def test_a_one_time_link_is_hidden_from_every_logger(cast, log, monkeypatch):
     client = client_of(None, enforce_csrf_checks=True, raise_request_exception=False)
     client.post(f"/welcome/{token}/")
     client.get(f"/welcome/{token}/).")
-    monkeypatch.setattr("queueconf.web.pages.admin.accounts.views.own.render_form", lambda *_: 1 / 0)
+    monkeypatch.setattr("queueconf.web.pages.admin.accounts.views.own_account.render_form", lambda *_: 1 / 0)
     client.get(f"/welcome/{token}/")
     assert {record.name for record in log.records} == {"queueconf.requests", "django.request", "django.security.csrf"}
     assert token not in log.text

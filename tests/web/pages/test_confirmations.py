@@ -12,7 +12,7 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.job_replay.actions import add_job_list, replace_groups
 from queueconf.web.apps.live.connection_actions import connect
 from queueconf.web.apps.people.users import deactivate
-from queueconf.web.apps.rollout.live_files import add_live_file
+from queueconf.web.apps.rollout.actions import add_live_file
 from tests.web.api.support import Program
 from tests.web.html import answer, fields_sent_by, parsed, text_of
 

@@ -10,7 +10,7 @@ from queueconf.core.spec.model import NodeGroup, Scenario, Waiver
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.changes.actions import closing, drafting, reviewing
 from queueconf.web.apps.clusters.actions import import_cluster
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 from tests.paths import CHECKOUT
 from tests.schedulers.mesos.samples import agent, resources, slaves
 from tests.web.apps.live.standin import standing_in

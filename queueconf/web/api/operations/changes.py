@@ -13,8 +13,8 @@ from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.edits import RequestedEdits, prepare_edits
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.inputs import Body, Paging, RevisionNumber, Seen, Title, base_revision
-from queueconf.web.api.records import change_detail, change_json
 from queueconf.web.api.routing import CHANGE, CLUSTER, operation
+from queueconf.web.api.serializers import change_detail, change_json
 from queueconf.web.apps.changes.actions import closing, drafting, rebasing
 from queueconf.web.apps.changes.approval_status import filter_by_current_state
 from queueconf.web.apps.changes.models import FINISHED, ChangeState

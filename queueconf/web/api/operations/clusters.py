@@ -11,8 +11,8 @@ from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.inputs import Paging
-from queueconf.web.api.records import cluster_json
 from queueconf.web.api.routing import CLUSTER, SITE, operation
+from queueconf.web.api.serializers import cluster_json
 from queueconf.web.apps.clusters.access import visible_clusters
 from queueconf.web.apps.clusters.actions import import_cluster
 from queueconf.web.apps.tokens.models import TokenScope

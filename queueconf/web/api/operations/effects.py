@@ -13,7 +13,7 @@ from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.inputs import Paging, RevisionNumber, base_revision
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.apps.history.between import moves_between
+from queueconf.web.apps.changes.lineage import moves_between
 from queueconf.web.pages.workbench.scope import Scope
 
 

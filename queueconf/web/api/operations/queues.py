@@ -14,8 +14,7 @@ from queueconf.core.json_output.values import (
 )
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.text.words import did_you_mean
-from queueconf.evaluation.checks import RefreshCheck
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, RefreshCheck
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.errors import ApiError

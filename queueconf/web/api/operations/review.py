@@ -6,8 +6,8 @@ from pydantic import Field
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.inputs import Body, CommentText, Paging, RevisionNumber, Seen, Title
-from queueconf.web.api.records import change_detail, revision_detail
 from queueconf.web.api.routing import CHANGE, operation
+from queueconf.web.api.serializers import change_detail, revision_detail
 from queueconf.web.apps.changes.actions import publishing, reviewing
 from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.models import Comment

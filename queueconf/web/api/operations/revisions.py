@@ -5,10 +5,10 @@ from ninja import Query
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.inputs import Paging
-from queueconf.web.api.records import revision_detail, revision_json
 from queueconf.web.api.routing import CLUSTER, REVISION, operation
+from queueconf.web.api.serializers import revision_detail, revision_json
 from queueconf.web.apps.clusters.models import Revision, Role
-from queueconf.web.apps.rollout import deployed
+from queueconf.web.apps.rollout import actions
 from queueconf.web.apps.tokens.models import TokenScope
 
 
@@ -35,5 +35,5 @@ def mark_deployed(request: ApiRequest) -> schemas.RevisionDetail:
     It sends nothing to the cluster. Rollout plans start from this revision from now on.
     """
     revision = request.auth.scope.revision
-    deployed.mark_deployed(request.auth.user, revision)
+    actions.mark_deployed(request.auth.user, revision)
     return revision_detail(Revision.objects.get(pk=revision.pk))

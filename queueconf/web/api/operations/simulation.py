@@ -15,7 +15,7 @@ from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.inputs import Body
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.apps.job_replay.group_lookup import group_table_of, groups_of_users
+from queueconf.web.apps.job_replay.models import group_table_of, groups_of_users
 
 MOST_SUBMISSIONS = 500
 

@@ -31,6 +31,3 @@ class WorkerHealth:
         self.is_running = self.last_beat is not None and timezone.now() - self.last_beat < HEARTBEAT_TIMEOUT
         failed = DBTaskResult.objects.failed().order_by("-finished_at")[:20]
         self.failures = [FailedTask(task) for task in failed]
-
-
-worker_health = WorkerHealth

@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils.crypto import salted_hmac
 
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, STARTING_WORKER_ID, Heartbeat, SigningKey
-from queueconf.web.apps.background.upkeep import record_heartbeat
+from queueconf.web.apps.background.task_queue import record_heartbeat
 from queueconf.web.common import schema
 
 

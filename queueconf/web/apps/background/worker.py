@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 
-from queueconf.web.apps.background import upkeep
+from queueconf.web.apps.background import task_queue
 from queueconf.web.apps.background.models import HEARTBEAT_INTERVAL, STARTING_WORKER_ID
 
 logger = logging.getLogger(__name__)
@@ -31,10 +31,10 @@ class Worker:
 
     def run(self) -> None:
         """Runs until `stop` is called, or KeyboardInterrupt is raised."""
-        upkeep.record_heartbeat(self._id)
-        upkeep.delete_heartbeat(STARTING_WORKER_ID)
+        task_queue.record_heartbeat(self._id)
+        task_queue.delete_heartbeat(STARTING_WORKER_ID)
         threads = [
-            threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in upkeep.QUEUES
+            threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in task_queue.QUEUES
         ]
         try:
             for thread in threads:
@@ -46,7 +46,7 @@ class Worker:
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join(deadline - time.monotonic())
             with _logging_errors():
-                upkeep.delete_heartbeat(self._id)
+                task_queue.delete_heartbeat(self._id)
             connection.close()
 
     def stop(self) -> None:
@@ -56,8 +56,8 @@ class Worker:
         chores_due = time.monotonic()
         while not self._stopping.is_set():
             with _logging_errors():
-                upkeep.record_heartbeat(self._id)
-                upkeep.requeue_interrupted_tasks()
+                task_queue.record_heartbeat(self._id)
+                task_queue.requeue_interrupted_tasks()
                 if time.monotonic() >= chores_due:
                     chores_due = time.monotonic() + CHORES_SECONDS
                     for chore in self._chores:
@@ -67,9 +67,9 @@ class Worker:
     def _serve(self, queue: str) -> None:
         while not self._stopping.is_set():
             with _logging_errors():
-                upkeep.requeue_own_tasks(queue, self._id)
+                task_queue.requeue_own_tasks(queue, self._id)
                 while not self._stopping.is_set():
-                    if not upkeep.run_next_task([queue], self._id):
+                    if not task_queue.run_next_task([queue], self._id):
                         self._stopping.wait(IDLE_SECONDS)
                     close_old_connections()
             # Reached only after an error, or when the worker is stopping.

@@ -4,7 +4,7 @@ from queueconf.core.bundle import IntermediateRevisions
 from queueconf.core.results.rollout import RolloutPlan
 from queueconf.evaluation.plans import plan_between
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.rollout.deployed import carried_revisions, deployed_revision
+from queueconf.web.apps.rollout.actions import carried_revisions, deployed_revision
 
 
 class ChangeRollout:

@@ -34,8 +34,6 @@ class PublishCheck:
     def passes(self) -> bool:
         return self.status in (CheckStatus.PASSED, CheckStatus.WARNING)
 
-    is_open = passes
-
 
 def require_passing(*checks: PublishCheck) -> None:
     if blocking := [check.text for check in checks if not check.passes]:

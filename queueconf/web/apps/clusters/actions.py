@@ -131,12 +131,6 @@ def revoke_role(actor: User, grant: Grant) -> None:
     record_event(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
 
 
-def invite_to_cluster(actor: User, cluster: Cluster, username: str, role: Role) -> tuple[User, str]:
-    from queueconf.web.apps.people import users
-
-    return users.invite_to_cluster(actor, cluster, username, role)
-
-
 def require_unused(name: str, *, by_others_than: Cluster | None = None) -> None:
     """Refuses a name that another cluster has or had. Call it after `lock_as_site_admin`."""
     holder = _cluster_using_name(name)

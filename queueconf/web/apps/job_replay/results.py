@@ -40,7 +40,7 @@ class ReplayResults:
     """
 
     def __init__(self) -> None:
-        self.each: list[JobEntry] = []
+        self.entries: list[JobEntry] = []
         self.by_code: Counter[str] = Counter()
         self.by_cause: Counter[int] = Counter()
         self.by_queue: Counter[str] = Counter()
@@ -66,9 +66,9 @@ class ReplayResults:
         if result.queue:
             self.by_queue[result.queue] += 1
         if result.status.is_failure or not result.is_sure:
-            cause = self._causes.setdefault(_cause_key(outcome), len(self.each) + 1)
+            cause = self._causes.setdefault(_cause_key(outcome), len(self.entries) + 1)
             self.by_cause[cause] += 1
-        self.each.append(JobEntry(result, cause, len(outcome.created)))
+        self.entries.append(JobEntry(result, cause, len(outcome.created)))
         self.by_code[result.code] += 1
         self.created.update(outcome.created)
         self._open_block.append(outcome.trace)
@@ -92,7 +92,7 @@ class TraceReader:
     def __init__(self, results: ReplayResults) -> None:
         self._block = lru_cache(maxsize=1)(results.block)
 
-    def of(self, number: int) -> tuple[TraceStep, ...]:
+    def trace_of(self, number: int) -> tuple[TraceStep, ...]:
         index, offset = divmod(number - 1, TRACES_IN_A_BLOCK)
         return self._block(index)[offset]
 

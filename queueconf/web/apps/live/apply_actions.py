@@ -20,7 +20,7 @@ from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.apps.live import apply_worker
 from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import IN_FLIGHT, Apply, ApplyState, Connection
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.common.refusals import Refused, Stale
 
 
@@ -34,7 +34,7 @@ _ONE_AT_A_TIME = "{apply} is not over, and there is only one at a time."
 def plan_apply(cluster: Cluster, revision: Revision) -> tuple[DriftStatus, Procedure]:
     """Plans the steps from the last reading to the revision. Raises Refused or InputError if there are none to take."""
     cluster.applies.refuse_if_open(_ONE_AT_A_TIME)
-    status = DriftStatus.required(Connection.of(cluster))
+    status = DriftStatus.required(Connection.for_cluster(cluster))
     if not status.connection.is_fresh:
         raise Refused("The steps start from what the cluster runs now, so read it again first.")
     procedure = status.procedure_to(revision)

@@ -35,7 +35,7 @@ from queueconf.web.apps.live.models import (
     connector_of,
 )
 from queueconf.web.apps.live.standbys import StandbyRestarts, start_times
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 
 # How long to keep retrying a cluster that does not answer. It is longer than a failover or a restart takes.
 UNREACHABLE_TIMEOUT = timedelta(minutes=10)

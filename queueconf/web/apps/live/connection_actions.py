@@ -57,7 +57,7 @@ def connect(actor: User, cluster: Cluster, endpoint: Endpoint) -> Connection:
 def disconnect(actor: User, cluster: Cluster) -> None:
     cluster = lock_cluster_as_site_admin(actor, cluster)
     cluster.applies.refuse_if_open("{apply} is not over. Stop it first.")
-    if connection := Connection.of(cluster):
+    if connection := Connection.for_cluster(cluster):
         record_event(actor, "disconnect", f"disconnected the cluster from {connection}", cluster=cluster)
         connection.delete()
 
@@ -70,7 +70,7 @@ def pull_reading(actor: User | None, cluster: Cluster) -> Connection:
     require_writable(cluster)
     if actor:
         require_role(actor, cluster, Role.EDITOR)
-    connection = Connection.of(cluster)
+    connection = Connection.for_cluster(cluster)
     if connection is None:
         raise Refused(f"{cluster} is not connected. A site admin sets its addresses.")
     began = timezone.now()

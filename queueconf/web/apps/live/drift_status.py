@@ -9,7 +9,7 @@ from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.apps.live.models import Apply, ApplyState, Connection, connector_of
 from queueconf.web.apps.live.standbys import StandbyRestarts
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.apps.rollout.models import Deployment
 from queueconf.web.common.refusals import Refused
 
@@ -30,13 +30,13 @@ class DriftStatus:
         self.base = self.deployed or self.cluster.latest
 
     @classmethod
-    def of(cls, connection: Connection | None) -> "DriftStatus | None":
+    def from_connection(cls, connection: Connection | None) -> "DriftStatus | None":
         """Returns None if the cluster is not connected, or has not been read."""
         return cls(connection, connection.reading) if connection and connection.reading else None
 
     @classmethod
     def required(cls, connection: Connection | None) -> "DriftStatus":
-        if status := cls.of(connection):
+        if status := cls.from_connection(connection):
             return status
         raise Refused("The cluster has not been read yet." if connection else "The cluster is not connected.")
 

@@ -67,7 +67,7 @@ class Connection(models.Model):
         return " and ".join(self.endpoint.addresses)
 
     @classmethod
-    def of(cls, cluster: Cluster) -> "Connection | None":
+    def for_cluster(cls, cluster: Cluster) -> "Connection | None":
         return cls.objects.filter(cluster=cluster).select_related("cluster").first()
 
     @property

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from queueconf.web.apps.accounts.models import User, hash_token
+from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster
 
 
@@ -51,8 +51,6 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.hint})"
-
-    hash = staticmethod(hash_token)
 
     @property
     def inactive_reason(self) -> str:

@@ -3,7 +3,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from queueconf.web.pages.admin.accounts.views import own, people
+from queueconf.web.pages.admin.accounts.views import own_account, people
 from queueconf.web.pages.admin.clusters import views as clusters
 from queueconf.web.pages.admin.lifecycle import views as lifecycle
 from queueconf.web.pages.admin.notices import views as notices
@@ -35,9 +35,9 @@ urlpatterns = [
     path("sign-in/proxy/", signin.proxy_sign_in, name="proxy-sign-in"),
     path("sign-in/connect/", signin.connect, name="connect-account"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("welcome/<slug:token>/", own.welcome, name="welcome"),
-    path("password/", own.change_password, name="change-password"),
-    path("email/", own.own_email, name="own-email"),
+    path("welcome/<slug:token>/", own_account.welcome, name="welcome"),
+    path("password/", own_account.change_password, name="change-password"),
+    path("email/", own_account.own_email, name="own-email"),
     path("people/", people.people, name="people"),
     path("people/on-hold/", people.on_hold, name="on-hold"),
     path("people/<int:pk>/email/", people.user_email, name="user-email"),

@@ -7,10 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.background import upkeep
+from queueconf.web.apps.background import task_queue
 from queueconf.web.apps.background.health import WorkerHealth
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
-from queueconf.web.apps.background.upkeep import QUEUES, run_next_task
+from queueconf.web.apps.background.task_queue import QUEUES, run_next_task
 from tests.web.apps.background.samples import fail, note
 from tests.web.tasks import run_tasks
 
@@ -24,12 +24,12 @@ def test_looking_for_work_takes_no_lock(db):
 
 
 def test_a_task_is_taken_from_its_worker_only_once_that_has_fallen_silent(db, done):
-    upkeep.record_heartbeat("one")
+    task_queue.record_heartbeat("one")
     note.enqueue("once").db_result.claim("one")
-    upkeep.requeue_interrupted_tasks()
+    task_queue.requeue_interrupted_tasks()
     assert run_tasks() == 0
     Heartbeat.objects.update(at=timezone.now() - HEARTBEAT_TIMEOUT)
-    upkeep.requeue_interrupted_tasks()
+    task_queue.requeue_interrupted_tasks()
     run_tasks()
     assert done == ["once"]
 
@@ -38,7 +38,7 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up_and_shown(db):
     note.enqueue("never")
     for worker_id in ("one", "two", "three"):
         DBTaskResult.objects.ready().get().claim(worker_id)
-        upkeep.requeue_interrupted_tasks()
+        task_queue.requeue_interrupted_tasks()
     assert run_tasks() == 0
     (failure,) = WorkerHealth().failures
     assert failure.name == "note"
@@ -50,7 +50,7 @@ def test_only_a_task_that_lost_the_database_is_repeated(db, done, for_the_databa
     fail.enqueue(for_the_database)
     for _ in range(5):
         run_next_task(QUEUES, "one")
-        upkeep.requeue_interrupted_tasks()
+        task_queue.requeue_interrupted_tasks()
     assert done == ["tried"] * starts
 
 
@@ -60,5 +60,5 @@ def test_only_old_finished_tasks_are_pruned(db):
         then = timezone.now() - timedelta(days=days)
         row = DBTaskResult.objects.filter(pk=note.enqueue(days).id)
         row.update(status=status, enqueued_at=then, finished_at=then)
-    upkeep.prune_tasks()
+    task_queue.prune_tasks()
     assert {(row.status, *row.args_kwargs["args"]) for row in DBTaskResult.objects.all()} == kept

@@ -8,7 +8,7 @@ from django.db import connection
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.background import signing
 from queueconf.web.apps.background.models import STARTING_WORKER_ID
-from queueconf.web.apps.background.upkeep import delete_heartbeat
+from queueconf.web.apps.background.task_queue import delete_heartbeat
 from queueconf.web.apps.backup.saving import save
 from queueconf.web.apps.changes.bundles import draft_bundle
 from queueconf.web.apps.changes.models import Change

@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from queueconf.web.apps.audit.models import Event, record_event
-from queueconf.web.apps.background.upkeep import delete_heartbeat, record_heartbeat
+from queueconf.web.apps.background.task_queue import delete_heartbeat, record_heartbeat
 from queueconf.web.apps.backup import restoring, saving
 from queueconf.web.apps.backup.tables import Table
 from queueconf.web.common.refusals import Refused

@@ -12,7 +12,7 @@ from queueconf.web.apps.changes.inbox import inbox_sections
 from queueconf.web.apps.clusters.actions import load_example
 from queueconf.web.apps.clusters.models import Cluster
 from queueconf.web.apps.lifecycle import actions, purging
-from queueconf.web.apps.live.adoption_actions import check_clusters
+from queueconf.web.apps.live.drift_actions import check_clusters
 from queueconf.web.apps.live.models import ApplyState
 from queueconf.web.apps.people.groups import delete_group
 from queueconf.web.apps.policy.actions import add_owner

@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 from tests.web.apps.live.standin import standing_in
 from tests.web.apps.live.support import connected
 from tests.web.cast import client_of

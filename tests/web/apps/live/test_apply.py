@@ -12,7 +12,7 @@ from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.backup import restoring
 from queueconf.web.apps.live import apply_actions, apply_worker, connection_actions
 from queueconf.web.apps.live.models import MAX_READING_AGE, Apply, Connection
-from queueconf.web.apps.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
+from queueconf.web.apps.rollout.actions import clear_deployed, deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Refused, Stale
 from tests.web.apps.live.standin import answering
 from tests.web.apps.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on

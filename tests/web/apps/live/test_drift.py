@@ -8,8 +8,8 @@ from queueconf.core import edits
 from queueconf.core.spec.model import Address, Section, Site
 from queueconf.web.apps.changes.actions import closing, publishing
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.live import adoption_actions, apply_actions
-from queueconf.web.apps.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
+from queueconf.web.apps.live import apply_actions, drift_actions
+from queueconf.web.apps.rollout.actions import clear_deployed, deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Refused
 from queueconf.web.config import startup
 from tests.web.apps.live.standin import answering, standing_in
@@ -77,7 +77,7 @@ def test_adopting_keeps_presets_and_starts_from_the_deployed_revision(cast, stan
     cast.published(setting("3"))
     standin.keys |= {"root.default.priority": "1", "root.default.user-limit-factor": "4"}
     pulled(cast)
-    change, _ = adoption_actions.adopt_drift(cast.editor, cast.cluster)
+    change, _ = drift_actions.adopt_drift(cast.editor, cast.cluster)
     assert (change.base, change.edits) == (deployed, setting("4", "root.default"))
 
 
@@ -157,7 +157,7 @@ def test_an_apply_is_no_drift_until_it_pauses(cast, standin, drift):
     result = drift("--adopt", "editor1")
     assert (result.exit_code, "Apply 1 waits for an admin" in result.stdout) == (1, True)
     with pytest.raises(Refused, match="may be its own"):
-        adoption_actions.adopt_drift(cast.editor, cast.cluster)
+        drift_actions.adopt_drift(cast.editor, cast.cluster)
 
 
 def test_another_address_forgets_the_reading(cast, standin, editor):
@@ -180,14 +180,14 @@ def test_a_reading_from_before_a_rollout_by_hand_is_no_drift(cast, standin, edit
     del standin.keys["root.default.priority"]
     assert "cannot tell drift" in text_of(editor.get(LIVE), "//*[@id='drift']")
     with pytest.raises(Refused, match="out of date"):
-        adoption_actions.adopt_drift(cast.editor, cast.cluster)
+        drift_actions.adopt_drift(cast.editor, cast.cluster)
     assert "nothing to adopt" in text_of(press(editor, page, "Adopt as a change"))
 
 
 def test_only_the_change_with_this_drift_is_linked(cast, standin, editor):
     standin.keys["root.default.priority"] = "1"
     pulled(cast)
-    adoption_actions.adopt_drift(cast.editor, cast.cluster)
+    drift_actions.adopt_drift(cast.editor, cast.cluster)
     assert "See change 1" in text_of(editor.get(LIVE))
     standin.keys["root.default.priority"] = "2"
     pulled(cast)
@@ -205,7 +205,7 @@ def test_what_a_stopped_apply_left_is_named_and_not_adopted_unattended(cast, sta
 
 def test_a_revision_with_only_other_nodes_can_be_marked(cast, standin, admin):
     pulled(cast)
-    change = adoption_actions.draft_snapshot_update(cast.editor, cast.cluster)
+    change = drift_actions.draft_snapshot_update(cast.editor, cast.cluster)
     publishing.bypass(cast.cluster_admin, change, seen=change.digest, reason="Only the nodes")
     press(admin, press(admin, admin.get(LIVE), "Apply revision 2…"), "Mark revision 2 as deployed")
     assert deployed_revision(cast.cluster).number == 2

@@ -12,7 +12,7 @@ from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.resolve.resourcemanagers import STORE
 from queueconf.web.apps.live.models import passwords_file
-from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.actions import mark_deployed
 from tests.web.apps.live.certificates import issued, serving
 from tests.web.apps.live.standin import answering, standing_in
 from tests.web.apps.live.support import LIVE, read, started, worked_on

@@ -9,9 +9,9 @@ from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RM_IDS, STORE
 from queueconf.web.apps.live import apply_actions
-from queueconf.web.apps.live.adoption_actions import check_clusters
+from queueconf.web.apps.live.drift_actions import check_clusters
 from queueconf.web.apps.live.models import Connection
-from queueconf.web.apps.rollout.deployed import deployed_revision, mark_deployed
+from queueconf.web.apps.rollout.actions import deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Stale
 from tests.web.apps.live.standin import answering, standing_in
 from tests.web.apps.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on

@@ -10,7 +10,7 @@ from django_tasks_db.models import DBTaskResult
 
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.background.models import Heartbeat
-from queueconf.web.apps.background.upkeep import record_heartbeat
+from queueconf.web.apps.background.task_queue import record_heartbeat
 from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.notices import actions
 from queueconf.web.apps.notices.models import Delivery

@@ -1,5 +1,5 @@
 from queueconf.core.edits import MoveQueue, RemoveQueue
-from queueconf.web.api.records import change_detail
+from queueconf.web.api.serializers import change_detail
 from queueconf.web.apps.changes.inbox import InboxSection, inbox_sections
 from tests.web.apps.notices.told import told
 from tests.web.cast import client_of

@@ -19,10 +19,11 @@ from queueconf.web.apps.clusters.access import (
     visible_clusters,
 )
 from queueconf.web.apps.clusters.models import Revision, Role
+from queueconf.web.apps.people.users import invite_to_cluster
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
-from queueconf.web.pages.admin.accounts.links import render_password_link
+from queueconf.web.pages.admin.accounts.password_links import render_password_link
 from queueconf.web.pages.admin.clusters.forms import ColleagueForm, GrantForm
 from queueconf.web.pages.common.import_form import ImportForm, NewClusterForm
 
@@ -91,7 +92,7 @@ def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
     form = ColleagueForm(request.POST)
     if form.is_valid():
         with refusal_on(form, "username"):
-            user, token = actions.invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
+            user, token = invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
             return render_password_link(request, user, token, back=reverse("changes", args=[name]))
     return _render_access_page(request, visit, GrantForm(None), form)
 

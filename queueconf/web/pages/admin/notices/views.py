@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.background.health import worker_health
+from queueconf.web.apps.background.health import WorkerHealth
 from queueconf.web.apps.notices import actions
 from queueconf.web.apps.notices.models import Delivery, NoticeKind
 from queueconf.web.common.locations import Location, requested_page
@@ -30,7 +30,7 @@ def notices(request: HttpRequest) -> HttpResponse:
         "undelivered_count": undelivered.count(),
         "can_retry": undelivered.exclude(notice__kind=NoticeKind.TEST).exists(),
         "is_sending_test": any(delivery.is_due and delivery.notice.kind == NoticeKind.TEST for delivery in page),
-        "worker": worker_health(),
+        "worker": WorkerHealth(),
         "mail_server": settings.MAIL_SERVER,
         "webhook": settings.WEBHOOK,
         "has_no_public_url": not settings.PUBLIC_URL,

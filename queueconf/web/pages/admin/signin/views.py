@@ -20,7 +20,7 @@ from queueconf.web.apps.accounts.identity import Identity
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.people import identities
 from queueconf.web.apps.signin import proxy
-from queueconf.web.apps.signin.failures import explain_sign_in_failures
+from queueconf.web.apps.signin.reporting import explain_sign_in_failures
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import safe_redirect_path, site_origin
 from queueconf.web.common.refusals import refusal_on

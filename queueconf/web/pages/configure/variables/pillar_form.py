@@ -16,9 +16,9 @@ from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count
 from queueconf.core.variables.layers import Variable, Variables, variable_name
-from queueconf.integrations.salt.importing import MAX_ID, Pillar, read_pillar
-from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.tree import tree_of
+from queueconf.integrations.salt.import_context import PillarOptions
+from queueconf.integrations.salt.importing import MAX_MINION_ID, Pillar, read_pillar
+from queueconf.integrations.salt.tree import open_tree
 from queueconf.web.common.forms import UploadsField, code_field
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.workbench.badge import Badge
@@ -43,7 +43,7 @@ class PillarForm(EditForm):
     uploads = UploadsField(
         label="Pillar tree", required=False, help_text="A zip or a tar of its folder, or several files."
     )
-    minion = code_field("Minion id", MAX_ID, "such as rm1.example.com")
+    minion = code_field("Minion id", MAX_MINION_ID, "such as rm1.example.com")
     skip = code_field("Files to leave out", placeholder="none, or such as users, secrets/*")
     top = code_field("Top file", placeholder="top.sls")
     stack = code_field("Stack configuration", placeholder="stack.cfg")
@@ -67,13 +67,13 @@ class PillarForm(EditForm):
         if not given["uploads"]:
             raise ValidationError({"uploads": "Choose the tree's archive, or its files."})
         skip = [pattern.strip() for pattern in given["skip"].split(",") if pattern.strip()]
-        choices = Choices(given["minion"], set(self.keep), skip, self.matching, given["top"], given["stack"])
+        choices = PillarOptions(given["minion"], set(self.keep), skip, self.matching, given["top"], given["stack"])
         with refusal_on(self):
-            self.pillar = read_pillar(tree_of(given["uploads"]), choices)
+            self.pillar = read_pillar(open_tree(given["uploads"]), choices)
             self._layers = self.pillar.layers  # The preview shows these if the next lines refuse the edits.
-            wanted = edits_between(self.spec, self.pillar.laid_into(self.spec))
+            wanted = edits_between(self.spec, self.pillar.apply_to(self.spec))
             result, self.planned_edits = prepare_all(self.content.scheduler.prepare, self.spec, wanted)
-            self.pillar, self._layers = self.pillar.checked_in(result), result.layers
+            self.pillar, self._layers = self.pillar.with_override_warnings(result), result.layers
             self.fingerprint = hashlib.sha256(repr((self.pillar, self._layers)).encode()).hexdigest()
 
     @property
@@ -96,7 +96,7 @@ class PillarForm(EditForm):
             rows.append(LayerRow(layer.name, files.get(layer.name, "not from this tree"), badge))
         return rows + [
             LayerRow(name, "no longer in this tree", Badge("removed", "red"), is_removed=True)
-            for name in self.pillar.gone_from(self.spec)
+            for name in self.pillar.removed_layers(self.spec)
         ]
 
     def variables(self) -> list[Variable]:

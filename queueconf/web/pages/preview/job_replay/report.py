@@ -72,7 +72,7 @@ class Report:
     def __init__(self, run: ReplayRun, base: ReplayRun | None, moves: QueueMoves, here: Location) -> None:
         self.run, self.base, self.here, self._moves = run, base, here, moves
         self.results = run.results
-        jobs, results = run.jobs, [entry.result for entry in run.results.each]
+        jobs, results = run.jobs, [entry.result for entry in run.results.entries]
         self.moved_label = "May move" if self._has_unsure_moves() else "Would move"
         filters: RowFilters[int] = {
             "": ("All", lambda index: True),
@@ -99,7 +99,7 @@ class Report:
         runs = [(run.results, TraceReader(run.results)) for run in (self.run, self.base) if run]
         for number in numbers:
             job = self.run.jobs[number - 1]
-            entries = [(results.each[number - 1], traces.of(number)) for results, traces in runs]
+            entries = [(results.entries[number - 1], traces.trace_of(number)) for results, traces in runs]
             outcomes = [ReplayedJob(entry.result, entry.created, trace) for entry, trace in entries]
             yield JobRow(
                 number=number,
@@ -122,7 +122,7 @@ class Report:
 
     def _search(self, indexes: list[int]) -> list[int]:
         """Keeps the jobs with the cause, the queue and the text that the URL names."""
-        entries, base_entries = self.results.each, (self.base or self.run).results.each
+        entries, base_entries = self.results.entries, (self.base or self.run).results.entries
         if cause := parse_whole_number(self.here["cause"]):
             indexes = [index for index in indexes if entries[index].cause == cause]
         if queue := self.here["queue"]:
@@ -134,20 +134,20 @@ class Report:
         return indexes
 
     def _searchable_text(self, index: int) -> str:
-        job, queue = self.run.jobs[index], self.results.each[index].result.queue
+        job, queue = self.run.jobs[index], self.results.entries[index].result.queue
         groups = job.groups or self.run.known.groups.get(job.user, ())
         return "\n".join((job.user, *groups, job.application, job.queue, job.recorded_queue, queue or "")).casefold()
 
     def _has_unsure_moves(self) -> bool:
         """Whether any job that moves has an unsure result, here or on the base, so that it is not known to move."""
-        pairs = zip(self.results.each, self.base.results.each, strict=True) if self.base else ()
+        pairs = zip(self.results.entries, self.base.results.entries, strict=True) if self.base else ()
         unsure = (index for index, (new, old) in enumerate(pairs) if not (new.result.is_sure and old.result.is_sure))
         return any(map(self._has_moved, unsure))
 
     def _has_moved(self, index: int) -> bool:
         if self.base is None:
             return False
-        return self.results.each[index].result.differs_from(self.base.results.each[index].result, self._moves)
+        return self.results.entries[index].result.differs_from(self.base.results.entries[index].result, self._moves)
 
     def _has_unknown_user(self, job: Job) -> bool:
         return not job.groups and job.user in self.run.unknown_users

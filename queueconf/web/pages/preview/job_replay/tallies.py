@@ -70,11 +70,11 @@ class Tallies:
         """Returns those of `cause_page`, the commonest first."""
         traces = TraceReader(self._results)
         users: dict[int, set[str]] = {first_job: set() for first_job, _ in self.cause_page}
-        for job, entry in zip(self._jobs, self._results.each, strict=True):
+        for job, entry in zip(self._jobs, self._results.entries, strict=True):
             if entry.cause in users:
                 users[entry.cause].add(job.user)
         return [
-            CauseCount(str(first_job), deciding_step(traces.of(first_job)), jobs, len(users[first_job]) - 1)
+            CauseCount(str(first_job), deciding_step(traces.trace_of(first_job)), jobs, len(users[first_job]) - 1)
             for first_job, jobs in self.cause_page
         ]
 

@@ -6,7 +6,7 @@ from queueconf.core.spec.events import MAX_WAIT, Event, Finish, Submission, Wait
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.core.workloads.submissions import notes_on_spaced_groups, parse_submission
-from queueconf.web.apps.job_replay.group_lookup import group_table_of, groups_of
+from queueconf.web.apps.job_replay.models import group_table_of, groups_of
 from queueconf.web.common.forms import code_field
 from queueconf.web.pages.workbench.scope import Scope
 

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from queueconf.web.apps.changes.lineage import moves_between
 from queueconf.web.apps.changes.models import Approval
 from queueconf.web.apps.clusters.access import ClusterVisit
-from queueconf.web.apps.history.between import moves_between
 from queueconf.web.apps.rollout.models import Deployment
 from queueconf.web.common.locations import Location, parse_whole_number, requested_page
 from queueconf.web.pages.review.changes.comparison import comparison_context

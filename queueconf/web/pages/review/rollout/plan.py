@@ -9,11 +9,10 @@ from django.http import HttpRequest
 from queueconf.core.bundle import IntermediateRevisions
 from queueconf.core.results.rollout import RolloutPlan, RolloutStep, split_commands
 from queueconf.evaluation.evaluated_spec import evaluate_spec
-from queueconf.evaluation.key_changes import KeyChange, have_same_keys, key_changes_by_step
-from queueconf.evaluation.plans import plan_between
+from queueconf.evaluation.plans import KeyChange, have_same_keys, key_changes_by_step, plan_between
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.apps.live.models import Connection
-from queueconf.web.apps.rollout.deployed import carried_revisions, deployed_revision
+from queueconf.web.apps.rollout.actions import carried_revisions, deployed_revision
 from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.common.downloads import is_unapproved
 from queueconf.web.pages.review.rollout.start import RolloutStart, default_start, earlier_start, requested_start
@@ -155,5 +154,5 @@ class RolloutPage:
     @property
     def can_be_applied(self) -> bool:
         """Whether the cluster took changes through its API when it was last read."""
-        connection = Connection.of(self._scope.cluster)
+        connection = Connection.for_cluster(self._scope.cluster)
         return bool(connection and connection.reading and connection.reading.keys is not None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.clusters.models import Revision
-from queueconf.web.apps.rollout.deployed import previously_deployed
+from queueconf.web.apps.rollout.actions import previously_deployed
 from queueconf.web.apps.rollout.models import LiveFile
 from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.workbench.scope import Scope

@@ -11,7 +11,7 @@ from queueconf.core import bundle
 from queueconf.core.bundle.rollout_files import step_files
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.rollout import deployed, live_files
+from queueconf.web.apps.rollout import actions
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import next_url, parse_whole_number, requested_page
 from queueconf.web.common.refusals import refusal_as_message
@@ -28,7 +28,7 @@ def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
     form = LiveFileForm(post_data(request), request.FILES, scope.content)
     if form.is_valid():
-        file = live_files.add_live_file(scope.user, scope.cluster, form.name, form.spec)
+        file = actions.add_live_file(scope.user, scope.cluster, form.name, form.spec)
         for notice in form.notices:
             messages.warning(request, notice)
         return redirect(scope.page("rollout").with_query(file=str(file.pk)))
@@ -56,7 +56,7 @@ def delete_live_file(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     visit = ClusterVisit(request, name)
     with refusal_as_message(request):
         if file := visit.cluster.live_files.filter(pk=pk).first():
-            live_files.delete_live_file(visit.user, file)
+            actions.delete_live_file(visit.user, file)
         messages.success(request, "The live file is deleted.")
     return redirect(next_url(request, reverse("rollout", args=[name, "latest"])))
 
@@ -93,7 +93,7 @@ def download(request: HttpRequest, name: str, at: str) -> HttpResponse:
 def mark_deployed(request: HttpRequest, name: str, number: int) -> HttpResponse:
     visit = ClusterVisit(request, name, Role.ADMIN)
     with refusal_as_message(request):
-        deployed.mark_deployed(visit.user, get_object_or_404(visit.cluster.revisions, number=number))
+        actions.mark_deployed(visit.user, get_object_or_404(visit.cluster.revisions, number=number))
         messages.success(request, f"Revision {number} is marked as deployed. Rollout plans now start from it.")
     return redirect(next_url(request, reverse("history", args=[name])))
 
@@ -102,6 +102,6 @@ def mark_deployed(request: HttpRequest, name: str, number: int) -> HttpResponse:
 def clear_deployed(request: HttpRequest, name: str) -> HttpResponse:
     visit = ClusterVisit(request, name, Role.ADMIN)
     with refusal_as_message(request):
-        deployed.clear_deployed(visit.user, visit.cluster, seen=parse_whole_number(request.POST.get("seen", "")))
+        actions.clear_deployed(visit.user, visit.cluster, seen=parse_whole_number(request.POST.get("seen", "")))
         messages.success(request, "No revision is marked as deployed.")
     return redirect(next_url(request, reverse("history", args=[name])))

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.apps.uploads import actions
 from queueconf.web.apps.uploads.outdated_uploads import BaseNeeded
 from queueconf.web.common.forms import add_file_error, post_data, render_form

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from queueconf.core.workloads.user_groups import UserGroups
 from queueconf.web.apps.job_replay import actions
-from queueconf.web.apps.job_replay.group_lookup import groups_of
+from queueconf.web.apps.job_replay.models import groups_of
 from tests.web.html import answer, press, text_of
 from tests.web.samples import xml
 

@@ -55,7 +55,7 @@ def test_review_simulator_list_and_scenario_agree(cast, editor, edits, moved, ta
     assert ("on revision 2: root.prod.etl" in heading) == bool(moved)
     assert scenario in text_of(simulator, "//*[@id='scenario']")
     assert scenario in text_of(editor.get(str(change.page("scenarios"))), with_class("standing"))
-    assert [gate.is_open for gate in check_scenarios(change)] == [scenario != "broken"]
+    assert [gate.passes for gate in check_scenarios(change)] == [scenario != "broken"]
 
 
 def test_a_job_that_waits_is_saved_as_one_that_waits(cast, editor):

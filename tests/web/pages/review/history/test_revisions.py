@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from queueconf.web.apps.changes.actions.publishing import bypass
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from tests.web.cast import client_of
 from tests.web.html import link_to, press, text_of, with_class
 from tests.web.pages.review.history.support import publish_directly

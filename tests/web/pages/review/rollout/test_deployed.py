@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from queueconf.core.bundle.verification import verify_zip
-from queueconf.web.apps.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
+from queueconf.web.apps.rollout.actions import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import client_of
 from tests.web.html import link_to, press, text_of
 from tests.web.pages.review.rollout.support import downloaded, ends, kinds, unzipped

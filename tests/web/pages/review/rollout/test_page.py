@@ -7,7 +7,7 @@ import pytest
 from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.edits import AddLayer, SetVersion
 from queueconf.web.apps.changes.actions import drafting, publishing
-from queueconf.web.apps.rollout.deployed import deployed_revision, mark_deployed
+from queueconf.web.apps.rollout.actions import deployed_revision, mark_deployed
 from tests.web.cast import client_of
 from tests.web.html import link_to, press, text_of, with_class
 from tests.web.pages.review.rollout.support import downloaded, ends, kinds, unzipped

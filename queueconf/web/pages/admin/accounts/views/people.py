@@ -14,12 +14,12 @@ from queueconf.web.apps.accounts.identity import issuers_in_use
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.apps.clusters.models import Grant
 from queueconf.web.apps.people import groups, users
-from queueconf.web.apps.people.email import set_email
+from queueconf.web.apps.people.users import set_email
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_as_message, refusal_on
 from queueconf.web.pages.admin.accounts.forms import EmailForm, GroupForm, InviteForm
-from queueconf.web.pages.admin.accounts.links import render_password_link
+from queueconf.web.pages.admin.accounts.password_links import render_password_link
 from queueconf.web.pages.workbench.badge import Badge
 
 

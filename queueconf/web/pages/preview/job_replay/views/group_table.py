@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from queueconf.core.text.words import format_count
 from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, read_user_groups
 from queueconf.web.apps.clusters.access import ClusterVisit, role_needed_for
-from queueconf.web.apps.job_replay import actions, group_lookup
-from queueconf.web.apps.job_replay.models import Member
+from queueconf.web.apps.job_replay import actions
+from queueconf.web.apps.job_replay.models import Member, group_table_of
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import requested_page
 from queueconf.web.common.questions import confirm
@@ -28,7 +28,7 @@ def group_table(request: HttpRequest, name: str) -> HttpResponse:
             actions.clear_groups(visit.user, visit.cluster, seen=seen)
             messages.success(request, "The table is cleared.")
         return redirect(request.path)
-    table = group_lookup.group_table_of(visit.cluster)
+    table = group_table_of(visit.cluster)
     # The browser keeps a chosen file for as long as its input keeps its id, so the id changes with the table.
     form = FileForm(post_data(request), request.FILES or None, auto_id=f"groups-{table.digest[:8] if table else ''}-%s")
     if imported := form.read(read_user_groups):

@@ -12,8 +12,8 @@ from django.utils.http import content_disposition_header
 
 from queueconf.core.simulation.job_replay import read_jobs
 from queueconf.core.workloads.jobs import JobEnding, JobReplay
-from queueconf.web.apps.job_replay import actions, group_lookup
-from queueconf.web.apps.job_replay.models import JobList
+from queueconf.web.apps.job_replay import actions
+from queueconf.web.apps.job_replay.models import JobList, group_table_of
 from queueconf.web.apps.job_replay.run import get_or_start_run
 from queueconf.web.common.forms import post_data
 from queueconf.web.common.locations import Location, parse_whole_number, requested_page
@@ -64,7 +64,7 @@ def _lists_page(scope: Scope) -> HttpResponse:
     context = {
         "form": form,
         "page": requested_page(request, lists, per_page=LISTS_PER_PAGE),
-        "group_table": group_lookup.group_table_of(scope.cluster),
+        "group_table": group_table_of(scope.cluster),
     }
     return scope.render("preview/job_replay/lists.html", context, section="simulate")
 
@@ -77,7 +77,7 @@ def _results_page(scope: Scope, job_list: JobList) -> HttpResponseBase:
     endings = list(JobEnding) if job_list.is_recorded else [JobEnding.NEVER, JobEnding.AT_ONCE]
     ending = JobEnding(here["finish"]) if here["finish"] in endings else endings[0]
     replay = JobReplay(job_list.is_recorded and here["ask"] == "recorded", ending)
-    table = group_lookup.group_table_of(scope.cluster)
+    table = group_table_of(scope.cluster)
     run = get_or_start_run(scope.content, job_list, table, replay)
     base_run = get_or_start_run(scope.runnable_base, job_list, table, replay) if scope.runnable_base else None
     runs = [run, base_run] if base_run else [run]
@@ -99,7 +99,7 @@ def _results_page(scope: Scope, job_list: JobList) -> HttpResponseBase:
         "job_list": job_list,
         "replay": replay,
         "endings": [(choice, _ENDING_LABELS[choice]) for choice in endings],
-        "done": sum(len(each.results.each) for each in runs),
+        "done": sum(len(each.results.entries) for each in runs),
         "total": job_list.size * len(runs),
         "report": report,
         "tallies": Tallies(report) if report else None,

@@ -12,7 +12,7 @@ from queueconf.core.results.traces import JobOutcome
 from queueconf.core.spec.events import Event, Submission, Wait
 from queueconf.core.spec.model import Scenario
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.job_replay.group_lookup import groups_of
+from queueconf.web.apps.job_replay.models import groups_of
 from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.preview.simulator import url_encoding

@@ -92,11 +92,11 @@ def render_change_page(
 
 def _open_change_context(scope: Scope, change: Change) -> dict[str, Any]:
     status, required = ApprovalStatus(change), publish_checks.content_checks(change)
-    passes_checks = all(check.is_open for check in required)
+    passes_checks = all(check.passes for check in required)
     can_decide = change.state in UNDER_REVIEW and scope.user in status.approvers
     others = change.cluster.changes.filter(state__in=UNDER_REVIEW, approvals__voided=False).exclude(pk=change.pk)
     # The checks with no URL say that the change is up to date and not empty. They are shown only if they block.
-    shown = [check for check in required if check.url or not check.is_open]
+    shown = [check for check in required if check.url or not check.passes]
     new_errors = [problem for problem in problems_only_in(scope.content, change.base.content) if problem.is_error]
     return {
         "approval_status": status,

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.core.protocols.live import Connector, Procedure, ProcedureStep
 from queueconf.core.text.inputs import InputError
-from queueconf.evaluation.key_changes import KeyChange
+from queueconf.evaluation.plans import KeyChange
 from queueconf.web.apps.background.models import Heartbeat
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
@@ -19,7 +19,7 @@ from queueconf.web.apps.live import apply_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection, StepProgress, connector_of
 from queueconf.web.apps.live.standbys import StandbyRestarts
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.common import questions
 from queueconf.web.common.forms import render_form
 from queueconf.web.common.locations import parse_whole_number
@@ -65,7 +65,7 @@ def confirm(request: HttpRequest, name: str) -> HttpResponse:
         context |= {
             "obstacle": str(obstacle),
             "open_apply": Apply.open_on(cluster),
-            "connection": Connection.of(cluster),
+            "connection": Connection.for_cluster(cluster),
             "needs_deployed_mark": is_already_applied and deployed_revision(cluster) != revision,
         }
     else:
@@ -161,7 +161,7 @@ def _needs_confirmation(apply: Apply) -> bool:
     """Whether the apply now waits only for standbys whose restart queueconf cannot see."""
     if not apply.awaits_standbys or not apply.is_active or apply.is_vouched_for or apply.standby_starts is None:
         return False
-    status = DriftStatus.of(Connection.of(apply.cluster))
+    status = DriftStatus.from_connection(Connection.for_cluster(apply.cluster))
     return status is not None and not StandbyRestarts.since(apply.standby_starts, status.reading, apply.procedure).due
 
 

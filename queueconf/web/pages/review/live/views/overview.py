@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from queueconf.core.resources.amounts import Resources
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.live import adoption_actions, connection_actions, reading_actions
+from queueconf.web.apps.live import connection_actions, drift_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection, connector_of
 from queueconf.web.common.forms import post_data, render_form
@@ -29,7 +29,7 @@ APPLIES_SHOWN = 5
 @require_safe
 def overview(request: HttpRequest, name: str) -> HttpResponse:
     visit = ClusterVisit(request, name)
-    connection = Connection.of(visit.cluster)
+    connection = Connection.for_cluster(visit.cluster)
     applies = visit.cluster.applies.select_related("revision", "started_by").order_by("-number")
     context: dict[str, object] = {
         "visit": visit,
@@ -41,7 +41,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
         "open_apply": Apply.open_on(visit.cluster),
         "applies": applies[:APPLIES_SHOWN],
     }
-    if status := DriftStatus.of(connection):
+    if status := DriftStatus.from_connection(connection):
         context |= _reading_context(request, visit, status)
     return render(request, "review/live/overview.html", context)
 
@@ -75,7 +75,7 @@ def _reading_context(request: HttpRequest, visit: ClusterVisit, status: DriftSta
         "node_total": str(Resources.total(group.total for group in reading.nodes)),
         "dynamic_count": sum(1 for queue in reading.queues if queue.dynamic),
         "has_way_back": status.deployed is not None and earlier_start(status.deployed) is not None,
-        "is_snapshot_outdated": bool(adoption_actions.snapshot_edits(status)),
+        "is_snapshot_outdated": bool(drift_actions.snapshot_edits(status)),
     }
 
 
@@ -84,7 +84,7 @@ def read(request: HttpRequest, name: str) -> HttpResponse:
     """Reads the running cluster now."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        if reading_actions.pull_reading(visit.user, visit.cluster).problem:
+        if connection_actions.pull_reading(visit.user, visit.cluster).problem:
             return redirect("live", name)
     return redirect(next_url(request, reverse("live", args=[name])))
 
@@ -94,8 +94,8 @@ def adopt(request: HttpRequest, name: str) -> HttpResponse:
     """Opens a draft that holds the cluster's drift."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        reading_actions.pull_reading(visit.user, visit.cluster)
-        change, notes = adoption_actions.adopt_drift(visit.user, visit.cluster)
+        connection_actions.pull_reading(visit.user, visit.cluster)
+        change, notes = drift_actions.adopt_drift(visit.user, visit.cluster)
         messages.success(request, f"This holds what the cluster has and {change.base} lacks. Review it as any other.")
         for note in notes:
             messages.warning(request, note)
@@ -108,18 +108,18 @@ def update_snapshot(request: HttpRequest, name: str) -> HttpResponse:
     """Opens a draft with the nodes and the dynamic or busy queues that the cluster has now."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        return redirect(adoption_actions.draft_snapshot_update(visit.user, visit.cluster))
+        return redirect(drift_actions.draft_snapshot_update(visit.user, visit.cluster))
     return redirect("live", name)
 
 
 def edit_connection(request: HttpRequest, name: str) -> HttpResponse:
     visit = _visit_as_site_admin(request, name)
-    saved, connector = Connection.of(visit.cluster), connector_of(visit.cluster)
+    saved, connector = Connection.for_cluster(visit.cluster), connector_of(visit.cluster)
     form = ConnectionForm(post_data(request), connector, saved.endpoint if saved else None)
     if form.is_valid():
         with refusal_on(form):
             connection_actions.connect(visit.user, visit.cluster, form.endpoint)
-            reading_actions.pull_reading(visit.user, visit.cluster)
+            connection_actions.pull_reading(visit.user, visit.cluster)
             return redirect("live", name)
     context = {"visit": visit, "section": "live", "form": form, "connection": saved, "connector": connector}
     return render_form(request, "review/live/connection.html", context)

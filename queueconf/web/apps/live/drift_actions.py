@@ -31,7 +31,7 @@ def adopt_drift(actor: User, cluster: Cluster, *, once: bool = False) -> tuple[C
     If a change already holds this same drift, that one is returned instead, provided that it is open or `once` is set.
     """
     require_role(actor, cluster, Role.EDITOR)
-    status = DriftStatus.required(Connection.of(cluster))
+    status = DriftStatus.required(Connection.for_cluster(cluster))
     base = status.base
     if status.predates_deployed_mark or not status.connection.is_fresh:
         raise Refused("The last reading may be out of date. Read the cluster again first.")
@@ -73,7 +73,7 @@ def snapshot_edits(status: DriftStatus) -> list[Edit]:
 
 def draft_snapshot_update(actor: User, cluster: Cluster) -> Change:
     """Opens a draft that brings the nodes and the scheduler snapshot up to date with the last reading."""
-    status = DriftStatus.required(Connection.of(cluster))
+    status = DriftStatus.required(Connection.for_cluster(cluster))
     latest = status.cluster.latest
     if not (edits := snapshot_edits(status)):
         raise Refused(f"{str(latest).capitalize()} has these nodes and running queues already.")

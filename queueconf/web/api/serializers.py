@@ -13,7 +13,7 @@ from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.changes.publish_checks import check_approved, content_checks
 from queueconf.web.apps.clusters.access import role_of
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
-from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.common.locations import site_origin
 from queueconf.web.pages.review.changes.advice import advisory_checks
 
@@ -87,5 +87,5 @@ def change_detail(request: HttpRequest, change: Change) -> schemas.ChangeDetail:
             {"user": event.actor, "action": event.action, "comment": event.comment, "at": event.at} for event in reviews
         ],
         "checks": [{"status": check.status, "text": check.text} for check in (*required, *advisory)],
-        "publishable": change.is_open and all(check.is_open for check in required),
+        "publishable": change.is_open and all(check.passes for check in required),
     }

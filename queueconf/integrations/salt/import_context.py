@@ -56,7 +56,7 @@ class PillarMessage:
 
 
 @dataclass(frozen=True)
-class Choices:
+class PillarOptions:
     """What the user asked for: whose pillar to read, and which parts of it."""
 
     minion: str = ""
@@ -96,7 +96,7 @@ class Budget:
 @dataclass
 class ImportContext:
     tree: PillarTree
-    options: Choices
+    options: PillarOptions
     budget: Budget = field(default_factory=Budget)
     messages: list[PillarMessage] = field(default_factory=list)
     # Every top-level key met so far, kept or not, with the files that set it.

@@ -14,7 +14,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from queueconf.web.apps.accounts.access import current_user
 from queueconf.web.apps.accounts.models import PasswordLink
 from queueconf.web.apps.people import passwords
-from queueconf.web.apps.people.email import set_own_email
+from queueconf.web.apps.people.users import set_own_email
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.admin.accounts.forms import ChangePasswordForm, FirstAdminForm, NewPasswordForm, OwnEmailForm

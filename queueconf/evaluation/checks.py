@@ -1,2 +1,0 @@
-from queueconf.evaluation.evaluated_spec import CheckResults as CheckResults
-from queueconf.evaluation.evaluated_spec import RefreshCheck as RefreshCheck

@@ -1,1 +1,0 @@
-from queueconf.web.apps.signin.reporting import explain_sign_in_failures as explain_sign_in_failures
