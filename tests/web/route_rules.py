@@ -57,8 +57,8 @@ RULES = {
     "extract-preset": Rule("viewer", "editor", AT),
     "pillar": Rule("editor", "editor", AT),
     "variables": Rule("viewer", "editor", AT, {"form": "new", "new-name": "site"}),
-    **dict.fromkeys(("compare", "user-queues", "room", "growth"), Rule("viewer", None, AT)),
-    "runs": Rule("viewer", "editor", AT),
+    **dict.fromkeys(("compare", "user-queues", "app-capacity", "growth"), Rule("viewer", None, AT)),
+    "replay-jobs": Rule("viewer", "editor", AT),
     "groups": Rule("viewer", "editor", CLUSTER),
     **dict.fromkeys(
         ("table", "labels", "templates", "placement", "shares", "convert", "nodes"), Rule("viewer", "editor", AT)

@@ -69,8 +69,8 @@ def test_jobs_are_simulated_without_lookups_or_a_reader_of_replies(site_admin):
     assert "As asked" in text_of(page, "//*[@id='trace']")
     links = [link for link in parsed(page).xpath("//a/@href") if link.startswith(LATEST)]
     assert {site_admin.get(link, follow=True).status_code for link in set(links)} == {200}
-    assert "A saved reply" not in text_of(site_admin.get(reverse("runs", args=["toy", "latest"])))
-    for route in ("growth", "user-queues", "room"):
+    assert "A saved reply" not in text_of(site_admin.get(reverse("replay-jobs", args=["toy", "latest"])))
+    for route in ("growth", "user-queues", "app-capacity"):
         assert site_admin.get(reverse(route, args=["toy", "latest"])).status_code == 404
 
 

@@ -34,7 +34,7 @@ def scheduler(request, monkeypatch):
 
 
 def what_if(scheduler):
-    return {"what-if"} if scheduler in OTHERS else set()
+    return {"what-if"} if scheduler.name in ("gridengine", "mesos") else set()
 
 
 def cleared(spec, count):

@@ -15,7 +15,7 @@ def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Sp
 
 
 def with_shared_site(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    """Fills the gaps in each spec's site from the other's, if either has a whole site file.
+    """If either spec has a whole site file, fills each spec's missing site keys from the other's.
 
     A whole file describes the cluster, and so holds for both sides. A single key may be part of the change.
     """

@@ -85,12 +85,12 @@ def _user_says_it_matches(context: ImportContext, entry: _TopEntry) -> bool:
 
 def _read_entries(context: ImportContext, root: PillarRoot, top: str) -> Iterator[_TopEntry]:
     """Yields the entries of the top file, and then those of the top files that it includes."""
-    tops = [_read_top_file(context, top)]
+    tops = [_load_top_document(context, top)]
     included = tops[0][1].pop("include", [])
     for name in dict.fromkeys(map(str, included if isinstance(included, list) else [included])):
         if (path := root.path_of(name)) is None:
             raise InputError(f"It includes {name}, which is not in the tree.", file=top)
-        tops.append(_read_top_file(context, path))
+        tops.append(_load_top_document(context, path))
     environments = list(dict.fromkeys(name for _, document in tops for name in document if name != "include"))
     chosen = environments[0] if len(environments) == 1 else "base"
     for other in (name for name in environments if name != chosen):
@@ -122,7 +122,7 @@ def _parse_entry(target: str, items: list[Any], template: Template) -> _TopEntry
     return _TopEntry(Target(target, matcher), names, order, bool(options.get("ignore_missing")), template)
 
 
-def _read_top_file(context: ImportContext, path: str) -> tuple[Template, dict[Any, Any]]:
+def _load_top_document(context: ImportContext, path: str) -> tuple[Template, dict[Any, Any]]:
     template, is_json = context.read_sls(path)
     parse_yaml(context, template)  # Only to refuse broken YAML, with its line.
     document = context.load_values(template, {"pillar": {}}, is_json=is_json)

@@ -71,7 +71,7 @@ def with_ancestors(roles: Iterable[str]) -> set[str]:
 
 
 def with_ancestors_within_limit(roles: Iterable[str]) -> set[str]:
-    """Returns the roles with their ancestors. It raises as soon as there are too many, since each may bring 63."""
+    """Returns the roles with their ancestors. Raises InputError as soon as they exceed MAX_QUEUES."""
     found: set[str] = set()
     for role in roles:
         found |= with_ancestors([role])

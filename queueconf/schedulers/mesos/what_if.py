@@ -33,9 +33,9 @@ class FrameworkSubscribes:
         if refusal := _refusal(before, path):
             return WhatIfResult(before, (refusal,), is_accepted=False)
         tree = RoleTree(spec, CHECKS, subscribed=roles.require_storable(path))
-        created = [name for name in roles.lineage(path) if name not in before.known]
+        created = [name for name in roles.lineage(path) if name not in before.known_to_master]
         siblings = tree.below(roles.parent_of(created[0])) if created else []
-        altered = [sibling.path for sibling in siblings if sibling.path in before.known]
+        altered = [sibling.path for sibling in siblings if sibling.path in before.known_to_master]
         trace = [
             *(_role_step(tree.queue(name), is_new=name in created) for name in roles.lineage(path)),
             *_sibling_steps(before, tree, altered),

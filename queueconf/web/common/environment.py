@@ -17,7 +17,7 @@ SECRET_KEY_FILE = "secret-key"
 SHORTEST_SECRET_KEY = 50
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 PREFIX = "QUEUECONF"
-# Every variable that queueconf reads, without its leading QUEUECONF_.
+# Every setting whose name starts with QUEUECONF_, without that prefix.
 VARIABLES = (
     *("DATA_DIR", "DEBUG", "HSTS", "LOG_LEVEL", "SECRET_KEY", "TRUSTED_PROXIES", "URL"),
     *("MAIL_FROM", "SMTP_URL", "WEBHOOK_SECRET", "WEBHOOK_URL"),
@@ -28,7 +28,7 @@ VARIABLES = (
 )
 # Variables to ignore: those of the tests, and those that Kubernetes sets for a service named like queueconf.
 NOT_SETTINGS = re.compile(
-    r"QUEUECONF_(CORPUS|MERGES|ORACLES|REQUIRE_PROGRAMS|SALT_SEED|(\w+_)?(SERVICE_(HOST|PORT)|PORT_\d+)\w*)"
+    r"QUEUECONF_(CORPUS|FUZZ|MERGES|ORACLES|REQUIRE_PROGRAMS|SALT_SEED|(\w+_)?(SERVICE_(HOST|PORT)|PORT_\d+)\w*)"
 )
 
 Network = IPv4Network | IPv6Network

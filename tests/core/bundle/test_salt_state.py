@@ -16,10 +16,11 @@ from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RM_ID
 from tests.integrations.salt.samples import TRICKY, YARN, with_state
 
 SPEC = with_state(TRICKY)
+WITH_STATES = [SCHEDULERS[name] for name in ("yarn", "gridengine", "mesos")]
 
 
 @pytest.mark.needs("sha256sum")
-@pytest.mark.parametrize("scheduler", SCHEDULERS.values(), ids=SCHEDULERS)
+@pytest.mark.parametrize("scheduler", WITH_STATES, ids=lambda scheduler: scheduler.name)
 def test_a_bundle_with_a_state_is_deterministic_and_intact(scheduler, tmp_path):
     spec = with_state(scheduler.example())
     data = bundle.build(scheduler, spec, bundle.ApprovalRecord())

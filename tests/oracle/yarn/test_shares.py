@@ -119,7 +119,7 @@ def test_a_conversion_loads_and_drifts_as_previewed(resource_manager, version):
             tree, after = scheduler.resolve(new), loaded(resource_manager, case, new)
             assert_as_shown(tree, after)
             assert editor.convert(tree.root, style).rewrites == []
-            assert {each[:4] for each in editor.drift(top, tree.root)} == {
+            assert {each[:4] for each in editor.side_effects(top, tree.root)} == {
                 (path, name, shown(value), shown(after[path][name]))
                 for path, values in before.items()
                 for name, value in values.items()

@@ -146,8 +146,8 @@ class CauseFinder:
         elif rival := self._tree_comparer.competing_property(old, new, name):
             found += self._changed_siblings(pair, rival)
         differs = partial(self._has_another_value, new.path, name, after)
-        found += self._trials.facts(differs)
-        traced = first_causes(found or self._nearest_move(pair) or self._trials.keys(differs))
+        found += self._trials.causes_among_fields(differs)
+        traced = first_causes(found or self._nearest_move(pair) or self._trials.causes_among_keys(differs))
         return traced or (self.causes_of_kind(pair) if old.kind != new.kind else ())
 
     def _causes_of_derived_node(self, pair: QueuePair) -> Iterator[SpecDifference]:
@@ -200,7 +200,7 @@ class CauseFinder:
         return (self._move_of(pair),) if self._pairing.is_reparented(pair) else ()
 
     def _causes_by_trial(self, differs: Differs) -> Causes:
-        return first_causes([*self._trials.facts(differs), *self._trials.keys(differs)])
+        return first_causes([*self._trials.causes_among_fields(differs), *self._trials.causes_among_keys(differs)])
 
     def _move_of(self, pair: QueuePair) -> SpecDifference:
         """Returns the move that takes the queue along, or that leaves it behind under another parent."""

@@ -1,7 +1,7 @@
-"""Finds an effect's cause by undoing one edit at a time: an edit is a cause if the result is different without it.
+"""Finds an effect's cause by undoing one changed key, or the version, nodes or usage, at a time.
 
-This is the fallback for effects that provenance does not explain. Each trial resolves a whole tree, so there is a
-limit.
+Whatever gives another result when it is undone is a cause. This is the fallback for effects that provenance does not
+explain. Each trial resolves a whole tree, so no key is tried if many have changed.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ _MAX_KEYS_TRIED = 8
 # The spec's facts about the cluster that a trial can undo.
 UNDOABLE_FIELDS = ("version", "nodes", "usage")
 
-# Tells whether a tree with one edit undone has a different result from the new tree.
+# Tells whether a tree with one thing undone has a different result from the new tree.
 Differs = Callable[[Tree], bool]
 
 
@@ -31,11 +31,11 @@ class UndoTrials:
     ) -> None:
         self._scheduler, self._old, self._new, self._facts, self._keys = scheduler, old, new, facts, keys
 
-    def facts(self, differs: Differs) -> list[SpecDifference]:
+    def causes_among_fields(self, differs: Differs) -> list[SpecDifference]:
         """Returns the changes of version, nodes or usage without which the result differs."""
         return [fact for fact, tree in self._without_facts if differs(tree)]
 
-    def keys(self, differs: Differs) -> list[SpecDifference]:
+    def causes_among_keys(self, differs: Differs) -> list[SpecDifference]:
         """Returns the causes of each changed key without which the result differs."""
         return [cause for key, tree in self._without_keys if differs(tree) for cause in key.causes]
 

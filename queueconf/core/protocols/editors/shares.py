@@ -69,7 +69,7 @@ class Conversion:
         return [SetValue(at=share_field.address, value=text) for share_field, text in self.rewrites]
 
 
-class ConversionDrift(NamedTuple):
+class ConversionSideEffect(NamedTuple):
     """A resolved value that a conversion changes, as by rounding."""
 
     queue: str
@@ -112,5 +112,5 @@ class SharesEditor(Protocol):
     def convert(self, top: Queue, style: str) -> Conversion:
         """Writes every capacity below `top` in one style, keeping what each queue gets as far as the style can."""
 
-    def drift(self, before: Queue, after: Queue) -> Sequence[ConversionDrift]:
+    def side_effects(self, before: Queue, after: Queue) -> Sequence[ConversionSideEffect]:
         """Returns the changes to a subtree's resources and derived limits, the largest first."""

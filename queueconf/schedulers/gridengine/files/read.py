@@ -121,7 +121,8 @@ def _spec_values(path: str, original: ImportedObject) -> dict[str, str]:
 def _is_part_of_cell(config: CellConfig) -> bool:
     """Guesses whether the files are only part of a cell.
 
-    They are if they name an object that they lack, and hold no host group, no queue, or one queue and what it names.
+    They are if they refer to a missing object, and also have no host groups, or no queues, or only one queue and what
+    it refers to.
     """
     if not config.absent_objects:
         return False

@@ -1,4 +1,4 @@
-"""Models the complex attributes, which give the names in complex_values and in thresholds their types."""
+"""Lists a new cell's complex attributes, which give the names in complex_values and in thresholds their types."""
 
 import math
 from typing import NamedTuple

@@ -10,7 +10,10 @@ from queueconf.schedulers.gridengine.values.parsers import split_items
 
 
 class HostGroups:
-    """Looks through nested groups to any depth, except in `members` and `nesting`. A `path` is a queue or a group."""
+    """Tells which hosts a queue or a group has, and which groups contain a member.
+
+    It looks through nested groups to any depth, except in `members` and `nesting`. A `path` names a queue or a group.
+    """
 
     def __init__(self, plain: Spec, declared: DeclaredObjects) -> None:
         self._plain, self._declared = plain, declared

@@ -33,7 +33,7 @@ class RoleHierarchy:
         planned = _add_with_ancestors(spec, paths)
         planned += [edits.SetValue(at=keys.role_address(path, keys.WEIGHT), value=share) for path in paths if share]
         after = RoleTree(prepare_all(prepare, spec, planned)[0])
-        unsent = [path for path in paths if path not in after.known]
+        unsent = [path for path in paths if path not in after.known_to_master]
         note = (
             f"The master learns of {format_list(unsent)} only through a weight, a quota, a framework or a reservation."
         )

@@ -106,7 +106,7 @@ class Role(ListedQueue["RoleTree"]):
     def _relative_weight(self) -> Resolved:
         own = self.value(keys.WEIGHT).value
         count, total = self.tree.weights_below(roles.parent_of(self.path))
-        if self.path not in self.tree.known:
+        if self.path not in self.tree.known_to_master:
             count, total = count + 1, total + own
         note = f"{own} ÷ {Number(total)}, its weight and that of {format_count(count - 1, 'sibling')}"
         note = note if count > 1 else "the master knows no sibling of it"

@@ -65,7 +65,7 @@ class RoleTree(ListedTree[Role]):
         return roles.with_ancestors(self.spec.queues) | self.observed
 
     @cached_property
-    def known(self) -> set[str]:
+    def known_to_master(self) -> set[str]:
         """The roles that the master would list. One with nothing to export and no usage exists only in queueconf."""
         queues = self.composition.plain.queues.items()
         sent = [path for path, queue in queues if any(is_exported(path, name) for name in queue.set)]
@@ -80,7 +80,7 @@ class RoleTree(ListedTree[Role]):
 
     def _weights_below(self, path: str) -> tuple[int, Decimal]:
         """Returns how many of a role's children the master knows, and the sum of their weights."""
-        weights = [child.value(keys.WEIGHT).value for child in self.below(path) if child.path in self.known]
+        weights = [child.value(keys.WEIGHT).value for child in self.below(path) if child.path in self.known_to_master]
         return len(weights), sum(weights, Decimal(0))
 
     @cached_property
@@ -96,4 +96,5 @@ class RoleTree(ListedTree[Role]):
 
 
 def is_exported(role: str, name: str) -> bool:
+    """Whether this key is sent to the master: any role's weight, and a top-level role's quota."""
     return name == keys.WEIGHT or (keys.quota_key(name) is not None and not roles.is_nested(role))

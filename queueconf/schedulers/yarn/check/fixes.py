@@ -14,7 +14,7 @@ from queueconf.schedulers.yarn.values.types import quoted
 
 def change_keys(
     tree: YarnTree,
-    label: str,
+    caption: str,
     *,
     put: Mapping[str, str] = {},
     remove: Iterable[str] = (),
@@ -36,25 +36,25 @@ def change_keys(
         if key in tree.config.site.final or (at.section is Section.QUEUE and at.name.rpartition(".")[2] == "queues"):
             return None
         edits.append(SetValue(at=at, value=escape_jinja(text)))
-    return Fix(label, tuple(edits))
+    return Fix(caption, tuple(edits))
 
 
-def correct_value(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
+def correct_value(tree: YarnTree, key: str, text: str, caption: str = "") -> Fix | None:
     """Builds a fix that corrects a value, unless that comes from the site, a preset, an expression or a variable."""
     config = tree.config
     is_indirect = config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key)
     if is_indirect or text == config.raw[key]:
         return None
-    return change_keys(tree, label or f"Write {quoted(text)}", put={key: text})
+    return change_keys(tree, caption or f"Write {quoted(text)}", put={key: text})
 
 
-def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
+def set_children(tree: YarnTree, caption: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
     """Builds a fix that sets a parent's children.
 
     Each new child takes the keys that were written for it, and so do the queues that its own `queues` key lists.
     """
     key = keys.queue_key(parent, "queues")
-    removal = change_keys(tree, label, remove=[remove] if remove else [], renamed={remove: key})
+    removal = change_keys(tree, caption, remove=[remove] if remove else [], renamed={remove: key})
     if key in tree.config.site.set or removal is None:
         return None
     edits = list(removal.edits)
@@ -71,14 +71,14 @@ def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], 
         for child in (f"{path}.{name}" for name in children):
             if child not in tree.spec.queues and (listed := tree.config.own.get(keys.queue_key(child, "queues"))):
                 waiting.append((child, list(dict.fromkeys(keys.child_names(listed)))))
-    return Fix(label, tuple(edits))
+    return Fix(caption, tuple(edits))
 
 
-def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:
+def rename_keys(tree: YarnTree, caption: str, renamed: Mapping[str, str]) -> Fix | None:
     """Builds a fix that renames keys, unless a new key has another value already: we cannot tell which is right."""
     raw = tree.config.raw
     if any(raw.get(new, raw[old]) != raw[old] for old, new in renamed.items()):
         return None
     free = {old: new for old, new in renamed.items() if new not in raw}
     put = {new: raw[old] for old, new in free.items()}
-    return change_keys(tree, label if put else "Remove it", put=put, remove=renamed, renamed=free)
+    return change_keys(tree, caption if put else "Remove it", put=put, remove=renamed, renamed=free)

@@ -30,7 +30,7 @@ _ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
 
 def can_cause_error(key: str, code: str = "") -> bool:
-    """Whether the key's value can cause the error `code`, or without a code any error, other than by not parsing."""
+    """Whether a well-formed value of this key can cause the error `code`, or any error if no code is given."""
     return any(
         re.search(f"({ending})$", key) and (not code or codes is None or code in codes)
         for ending, codes in _ERRORS_BY_KEY_ENDING.items()

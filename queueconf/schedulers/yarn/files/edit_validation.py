@@ -35,8 +35,9 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def prepare_edit(spec: Spec, edit: Edit) -> Edit:
+    """Returns the edit with its key in standard form. Raises InputError for one that no file could hold."""
     if isinstance(edit, SetFile):
-        _validate_rules_file(spec, edit.file.name)
+        _require_rules_file_name(spec, edit.file.name)
         return SetFile(file=edit.file, main=None if spec.files else write.BLANK_FILE)
     if isinstance(edit, SetNodes):
         validate_nodes(after := edit.apply(spec))
@@ -71,7 +72,7 @@ def prepare_edit(spec: Spec, edit: Edit) -> Edit:
     return prepared
 
 
-def _validate_rules_file(spec: Spec, name: str) -> None:
+def _require_rules_file_name(spec: Spec, name: str) -> None:
     found = read_definitions(spec.files)
     xml_files = {
         keys.MAIN_FILE,

@@ -1,4 +1,7 @@
-"""Lists every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
+"""Lists the per-queue properties that queueconf models. property_row.py explains the columns.
+
+This table drives resolving, checking, the pages and the reference in docs/.
+"""
 
 from queueconf.schedulers.yarn.java import INT_MAX
 from queueconf.schedulers.yarn.keys import LABELS, MAX_QUEUE_DEPTH, USER_WEIGHT, V1, V1_TEMPLATE, V2

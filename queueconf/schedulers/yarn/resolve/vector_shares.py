@@ -1,7 +1,8 @@
-"""Divides a partition among queues with legacy queue mode off: resource by resource, in 64-bit floats.
+"""Divides a partition among queues with legacy queue mode off, resource by resource.
 
-Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. Consecutive dynamic
-siblings that ask for the same form a "run" and are served together, so a thousand cost what one does.
+Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. As in Hadoop,
+amounts are 64-bit floats, and fractions and scale factors 32-bit. Consecutive dynamic siblings that ask for the same
+form a "run" and are served together, so a thousand cost what one does.
 """
 
 import math
@@ -77,6 +78,7 @@ def _percent_vector(queue: "YarnQueue", fraction: float) -> Vector:
 
 
 def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
+    """Returns the queue's effective share of the partition. The rest of this module serves this function."""
     if queue.parent is None:
         return whole_partition(queue, label)
     if label not in queue.labels:

@@ -11,8 +11,8 @@ def unavailable_routes(scheduler: Scheduler) -> frozenset[str]:
     """Returns the names of the URL patterns that answer 404 for this scheduler, and that no page links to."""
     editors, simulates = scheduler.editors, isinstance(scheduler, SimulatesJobs)
     is_available = {
-        ("simulate", "scenarios", "runs", "groups"): simulates,
-        ("growth", "user-queues", "room"): simulates and isinstance(scheduler, HasLookups),
+        ("simulate", "scenarios", "replay-jobs", "groups"): simulates,
+        ("growth", "user-queues", "app-capacity"): simulates and isinstance(scheduler, HasLookups),
         ("what-if",): isinstance(scheduler, AnswersWhatIf),
         LIVE_ROUTES: isinstance(scheduler, Connects),
         ("labels",): editors.labels is not None,

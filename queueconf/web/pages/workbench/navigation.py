@@ -11,15 +11,16 @@ TABS = {
     "variables": "Variables",
     "nodes": "Nodes",
     "settings": "Settings",
+    # A scheduler has at most one of these two.
     "simulate": "Simulate",
     "what-if": "Simulate",
 }
 SIMULATOR_PAGES = {
     "simulate": "Step by step",
-    "runs": "Replay jobs",
+    "replay-jobs": "Replay jobs",
     "growth": "Add users",
     "user-queues": "A user's queues",
-    "room": "How many can run",
+    "app-capacity": "How many can run",
     "scenarios": "Scenarios",
 }
 # Every page about one revision or change.

@@ -18,7 +18,7 @@ from queueconf.schedulers.yarn.editors.capacities.configured import (
     modes_used,
     share_field,
 )
-from queueconf.schedulers.yarn.editors.capacities.conversion_checks import child_labels, list_paths
+from queueconf.schedulers.yarn.editors.capacities.conversion_checks import child_labels, format_paths
 from queueconf.schedulers.yarn.editors.capacities.rounding import format_amounts, format_decimal
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse
@@ -65,9 +65,9 @@ class CapacityConverter:
                 self._allow_zero_sums(static)
             else:
                 self._raise_maxima(static[1:])
-        notes = [note.format(list_paths(paths)) for note, paths in self.paths_by_note.items()]
+        notes = [note.format(format_paths(paths)) for note, paths in self.paths_by_note.items()]
         if v2 := [parent.path for parent in static if self._keeps_weights(parent)]:
-            notes.insert(0, _KEEPS_WEIGHTS.format(list_paths(v2)))
+            notes.insert(0, _KEEPS_WEIGHTS.format(format_paths(v2)))
         return Conversion(list(self.rewrites.values()), notes=notes)
 
     def _write(self, queue: YarnQueue, name: str, text: str) -> None:

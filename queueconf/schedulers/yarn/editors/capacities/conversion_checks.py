@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.protocols.editors.shares import Conversion, ConversionDrift
+from queueconf.core.protocols.editors.shares import Conversion, ConversionSideEffect
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
@@ -22,7 +22,7 @@ _LEAF_RESOURCES = ("am-resource-limit", "user-am-resource-limit")
 _COUNTS = ("maximum-applications", "maximum-applications-per-user")
 
 
-def list_paths(paths: Sequence[str]) -> str:
+def format_paths(paths: Sequence[str]) -> str:
     return format_list(list(dict.fromkeys(paths)))
 
 
@@ -31,7 +31,7 @@ def child_labels(parent: YarnQueue) -> list[str]:
 
 
 def find_obstacles(top: YarnQueue, target: CapacityMode) -> Conversion | None:
-    """Returns None if nothing prevents the conversion."""
+    """Returns a Conversion that holds only the obstacles, or None if there are none."""
     tree, found = top.tree, Conversion()
     static = [queue for queue in top.subtree() if not queue.dynamic]
     if target is CapacityMode.WEIGHT and not tree.release.has_weights:
@@ -69,19 +69,19 @@ def _obstacles_to_amounts(static: list[YarnQueue]) -> Iterator[str]:
     tree = static[0].tree
     if tree.is_legacy and (v2 := [queue.path for queue in static if queue.has_v2 and queue.kind is QueueKind.PARENT]):
         yield (
-            f"v2 queue creation is on for {list_paths(v2)}. It needs weights, "
+            f"v2 queue creation is on for {format_paths(v2)}. It needs weights, "
             "and legacy queue mode allows none beside or below absolute amounts."
         )
     if tree.release.has_full_v1_leaves:
         return
     version, others = tree.release.version, [queue for queue in static[1:] if not queue.is_absolute]
     if v1 := [queue.path for queue in others if queue.kind is QueueKind.MANAGED]:
-        yield f"Hadoop {version} reads no amounts in a leaf-queue-template, which {list_paths(v1)} would need."
+        yield f"Hadoop {version} reads no amounts in a leaf-queue-template, which {format_paths(v1)} would need."
     zero = [
         queue.path for queue in others for label in queue.labels if not queue.effective_share(label).guaranteed[MEMORY]
     ]
     if zero and not tree.size_assumed:
-        paths = list_paths(zero)
+        paths = format_paths(zero)
         yield f"Hadoop {version} does not count zero as an absolute amount, and that is what {paths} would have."
 
 
@@ -92,22 +92,25 @@ def _unknown_capacities(static: list[YarnQueue]) -> Iterator[str]:
     elif broken := [
         child.queue.path for _, capacities in groups for child in capacities if child.mode is CapacityMode.UNREADABLE
     ]:
-        yield f"The capacity of {list_paths(broken)} cannot be read. Correct it first."
+        yield f"The capacity of {format_paths(broken)} cannot be read. Correct it first."
     elif static[0].tree.is_legacy and (
         mixed := [queue.path for queue, capacities in groups if len(modes_used(capacities)) > 1]
     ):
         yield (
-            f"The children of {list_paths(mixed)} mix kinds that legacy queue mode cannot compare. Give them one kind."
+            f"The children of {format_paths(mixed)} mix kinds that legacy queue mode cannot compare. "
+            "Give them one kind."
         )
 
 
-def measure_drift(before: YarnQueue, after: YarnQueue) -> list[ConversionDrift]:
+def measure_side_effects(before: YarnQueue, after: YarnQueue) -> list[ConversionSideEffect]:
     """Returns the values that differ, the largest relative change first."""
     found = []
     for old in before.subtree():
         if (new := after.tree.find(old.path)) is None:
             found.append(
-                ConversionDrift(old.path, _RESOURCES[0], str(old.get(_RESOURCES[0])), "cannot be created", "", None)
+                ConversionSideEffect(
+                    old.path, _RESOURCES[0], str(old.get(_RESOURCES[0])), "cannot be created", "", None
+                )
             )
             continue
         per_label = _RESOURCES + _LEAF_RESOURCES if old.is_leaf else _RESOURCES
@@ -118,7 +121,7 @@ def measure_drift(before: YarnQueue, after: YarnQueue) -> list[ConversionDrift]:
     return sorted(found, key=lambda change: -(change.size or math.inf))
 
 
-def _describe_change(path: str, name: str, before: Resources | int, after: Resources | int) -> ConversionDrift:
+def _describe_change(path: str, name: str, before: Resources | int, after: Resources | int) -> ConversionSideEffect:
     old, new = (side if isinstance(side, Resources) else Resources({"": side}) for side in (before, after))
     deltas = {
         resource: new[resource] - old[resource] for resource in sorted({*old, *new}) if new[resource] != old[resource]
@@ -127,4 +130,6 @@ def _describe_change(path: str, name: str, before: Resources | int, after: Resou
         ("+" if delta > 0 else "−") + format_amount(resource, abs(delta)).strip() for resource, delta in deltas.items()
     )
     size = max(abs(delta / old[resource]) if old[resource] else math.inf for resource, delta in deltas.items())
-    return ConversionDrift(path, name, str(before), str(after), ", ".join(words), size if size < math.inf else None)
+    return ConversionSideEffect(
+        path, name, str(before), str(after), ", ".join(words), size if size < math.inf else None
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from queueconf.core.edits import SetValue
-from queueconf.core.protocols.editors.shares import Conversion, ConversionDrift, ShareBalance, SiblingShares
+from queueconf.core.protocols.editors.shares import Conversion, ConversionSideEffect, ShareBalance, SiblingShares
 from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.schedulers.yarn import keys
@@ -79,8 +79,8 @@ class YarnShares:
         queue, mode = _as_yarn(top), _STYLES[style]
         return conversion_checks.find_obstacles(queue, mode) or conversion.CapacityConverter(queue, mode).run()
 
-    def drift(self, before: Queue, after: Queue) -> Sequence[ConversionDrift]:
-        return conversion_checks.measure_drift(_as_yarn(before), _as_yarn(after))
+    def side_effects(self, before: Queue, after: Queue) -> Sequence[ConversionSideEffect]:
+        return conversion_checks.measure_side_effects(_as_yarn(before), _as_yarn(after))
 
 
 def _as_yarn(queue: Queue) -> YarnQueue:

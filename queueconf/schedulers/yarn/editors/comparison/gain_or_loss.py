@@ -43,7 +43,7 @@ def _keeps_access(before: Acl, after: Acl) -> bool:
 
 # By property, a test of (before, after): does the new value allow all that the old one did? None means "cannot tell".
 # fmt: off
-_KEEPS_ALL: dict[str, Callable[[Any, Any], bool | None]] = {
+_GAIN_TESTS: dict[str, Callable[[Any, Any], bool | None]] = {
     **dict.fromkeys(("capacity", "maximum-capacity"), _keeps_capacity),
     **dict.fromkeys((
         "absolute-capacity", "absolute-maximum-capacity", "user-limit-factor", "maximum-applications",
@@ -86,10 +86,10 @@ def change_direction(
     ends = [before.value, after.value]
     if bare == "user-limit-factor":
         ends = [user_limit_factor(old.tree, before.value), user_limit_factor(new.tree, after.value)]
-    keeps_all = _KEEPS_ALL[bare](*ends) if bare in _KEEPS_ALL else None
-    if keeps_all is None:
+    is_gain = _GAIN_TESTS[bare](*ends) if bare in _GAIN_TESTS else None
+    if is_gain is None:
         return Direction.UNCLEAR
-    return Direction.GAIN if keeps_all else Direction.LOSS
+    return Direction.GAIN if is_gain else Direction.LOSS
 
 
 def _is_rounding(old: YarnQueue, new: YarnQueue, name: str, before: Resolved, after: Resolved) -> bool:

@@ -28,7 +28,7 @@ from queueconf.schedulers.yarn.editors.queues.references import ReferenceUpdater
 from queueconf.schedulers.yarn.files.edit_validation import prepare_edit
 from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType, main_capacity_type
 from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types, children_amounts
-from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES, PROPERTIES
+from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, field_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -43,7 +43,7 @@ class YarnHierarchy:
 
     naming_help = ""
     moving_help = "Rules that name it follow."
-    share = field_for(PROPERTIES[0], "capacity")
+    share = field_for(next(row for row in PROPERTIES if row.name == "capacity"), "capacity")
 
     def can_add(self, parent: Queue | None) -> bool:
         return parent is not None and not parent.dynamic
@@ -210,7 +210,10 @@ def _edits_to_keep_values(queue: YarnQueue) -> Iterator[Edit]:
 
 
 def _changed_properties(queue: YarnQueue, static: YarnTree) -> list[str]:
-    """Leaves out shares and the limits derived from them, which depend on which dynamic siblings exist."""
+    """Returns the properties whose value changes once the queue is static.
+
+    It leaves out shares and the limits derived from them, which depend on which dynamic siblings exist.
+    """
     after = all_values(static.find(queue.path) or queue)
     names = [name for name in all_values(queue) if name in after and not queue.row(name)[0].depends_on_shares]
     return [name for name in names if not same_value(queue.value(name), after[name])]

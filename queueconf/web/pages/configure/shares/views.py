@@ -123,7 +123,7 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
     }
     if conversion and conversion.rewrites:
         converted = evaluate_spec(apply_edits(scope.content.spec, conversion.edits))
-        drift = editor.drift(top, converted.tree.find(top.path) or top)
+        drift = editor.side_effects(top, converted.tree.find(top.path) or top)
         running, refresh, new_problems = scope.base or scope.content, None, []
         # The warnings of a large tree take long, so they wait until they are asked for.
         if tab == "new" or converted.is_quick_to_refresh_from(running):

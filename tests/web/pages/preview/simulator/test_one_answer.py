@@ -44,7 +44,7 @@ def test_review_simulator_list_and_scenario_agree(cast, editor, edits, moved, ta
     review = text_of(editor.get(change.get_absolute_url()), with_class("tiles"))
     figure = "Cannot tell for 2 jobs" if tag == "cannot tell" else f"{moved} of 2"
     assert f"Jobs that would move {figure}" in review
-    many = editor.get(change.page("runs").with_query(list=str(jobs.pk)))
+    many = editor.get(change.page("replay-jobs").with_query(list=str(jobs.pk)))
     moving = "May move" if tag == "cannot tell" else "Would move"
     assert f"{moving} {moved} " in text_of(many, "//*[@id='summary']")
     assert tag in text_of(many).lower()

@@ -59,7 +59,7 @@ def _lists_page(scope: Scope) -> HttpResponse:
     if imported := form.read(lambda file: read_jobs(scope.scheduler, file)):
         job_list = actions.add_job_list(scope.user, scope.cluster, form.list_name, imported.jobs)
         scope.notify(warnings=imported.notes)
-        return redirect(scope.page("runs").with_query(list=str(job_list.pk)))
+        return redirect(scope.page("replay-jobs").with_query(list=str(job_list.pk)))
     lists = scope.cluster.job_lists.select_related("added_by")
     context = {
         "form": form,

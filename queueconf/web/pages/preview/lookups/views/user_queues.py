@@ -98,7 +98,7 @@ def _look_up(content: EvaluatedSpec, job: Submission, search: str) -> UserAccess
 
 
 def _compare_with_base(scope: Scope, new: UserAccess, old: UserAccess) -> list[AccessRow]:
-    """A queue that the draft moves is compared with itself. Those that it removes come last, if the user had them."""
+    """Pairs each queue with the base's, following moves. Removed queues that the user could use come last."""
     unmatched = {(access.path, access.creates): access for access in old.queue_accesses}
     rows = []
     for access in new.queue_accesses:
