@@ -28,7 +28,7 @@ from queueconf.schedulers.yarn.editors.queues.references import ReferenceUpdater
 from queueconf.schedulers.yarn.files.edit_validation import prepare_edit
 from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType, main_capacity_type
 from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types, children_amounts
-from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
+from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES, PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, field_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
