@@ -100,6 +100,17 @@ def test_every_page_marks_or_leaves_out_such_figures(cast, site_admin):
     assert not found, "\n".join(found)
 
 
+def test_what_a_figure_was_before_the_nodes_were_given_is_marked(cast, site_admin):
+    cast.draft([*CHANGE, edits.SetNodes(nodes=(NodeGroup(count=3, resources="memory-mb=102400,vcores=100"),))])
+    marked = set()
+    for url, page in pages(site_admin, [DRAFT + start for start in STARTS]):
+        for was in page.xpath("//del | //*[contains(@class, 'was')]"):
+            if figures_in(was.text_content()):
+                assert "assumed" in was.text_content(), (url, was.text_content())
+                marked.add(urlsplit(url).path.removeprefix(DRAFT))
+    assert marked >= {"queues/", "table/", "labels/", "simulate/room/"}
+
+
 def test_a_label_without_nodes_gets_no_assumed_size_beside_a_partition_with_nodes(cast, site_admin):
     cast.published([edits.SetNodes(nodes=(NodeGroup(resources="memory-mb=10240,vcores=10"),))])
     change = cast.in_review(CHANGE)

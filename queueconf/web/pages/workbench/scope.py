@@ -14,6 +14,7 @@ from django.urls.converters import StringConverter
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Queue
+from queueconf.core.results.provenance import Assumption
 from queueconf.core.spec.model import Address, Section
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.changes.actions.closing import may_close
@@ -120,6 +121,15 @@ class Scope(ClusterVisit):
     def queue_on_base(self, path: str) -> Queue | None:
         """Finds a queue in the base, under the path that it had there."""
         return self.base.tree.find(self.moves.before(path)) if self.base else None
+
+    def mark_if_assumed(self, text: str, assumptions: frozenset[Assumption]) -> str:
+        """Marks a figure of the base that rests on an assumed cluster size, where the draft has given the nodes.
+
+        Until then, the draft's own figure beside it carries the mark for both.
+        """
+        if self.base and assumptions & (self.base.size_assumed - self.content.size_assumed):
+            return f"{text} (assumed)"
+        return text
 
     def text_on_base(self, address: Address) -> str | None:
         if self.base is None:

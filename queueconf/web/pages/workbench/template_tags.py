@@ -135,3 +135,9 @@ def assumed(scope: Scope, assumptions: Collection[Assumption]) -> Badge | str:
     subjects = {assumption.subject for assumption in assumptions}
     url = supply_url(scope, subjects.pop() if len(subjects) == 1 else "")
     return Badge("assumed", "assumed", url, " ".join(sorted(assumption.text for assumption in assumptions)))
+
+
+@register.simple_tag
+def base_figure(scope: Scope, figure: object, assumptions: frozenset[Assumption]) -> str:
+    """Shows what a figure was on the base, marked if it rested on an assumed cluster size."""
+    return scope.mark_if_assumed(str(figure), frozenset(assumptions))

@@ -142,7 +142,8 @@ def value_rows(scope: Scope, values: Values, before: Values | None, *, in_spec: 
             row.edited = scope.text_on_base(address) != row.own_text
         if before:
             old = value_or_none(before, field.name)
-            row.changed, row.before = not same_value(old, row.resolved), old.text if old else None
+            row.changed = not same_value(old, row.resolved)
+            row.before = scope.mark_if_assumed(old.text, old.assumed) if old else None
             if old and old.assumed and old.source is Source.DEFAULT and "assumed" not in old.text:
                 row.before = f"{old.text} (assumed)"
         rows.append(row)
@@ -196,6 +197,6 @@ def queue_tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None
     """`before` is the same queue on the draft's base."""
     old_texts = {}
     if before and scope.base and partition in (scope.base.tree.partitions or [""]):
-        old_texts = {old.label: old.text for old in before.highlights(partition)}
+        old_texts = {old.label: scope.mark_if_assumed(old.text, old.assumed) for old in before.highlights(partition)}
     highlights = [(new, old_texts.get(new.label, "")) for new in queue.highlights(partition)]
     return [Tile(new, "" if old_text == new.text else old_text) for new, old_text in highlights]

@@ -55,7 +55,7 @@ def make_cell(scope: Scope, queue: Queue, name: str) -> ValueCell:
         url=scope.queues.with_query(queue=queue.path, open=name),
         why_unread=scope.scheduler.editors.properties.why_unread(queue, name),
         changed=texts_or_values_differ(old, value),
-        before=displayed_text(old),
+        before=scope.mark_if_assumed(displayed_text(old) or "", old.assumed) if old else None,
         old_source=old.source if old and value and old.source is not value.source else "",
     )
 
