@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from queueconf.core.changes.diff import KeyDifference, changed_items, key_differences
 from queueconf.core.edits import Edit, MoveQueue, phrases
 from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.resources.amounts import MEMORY
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, LiveQueue, SaltState, Scenario, Site, Spec
 from queueconf.core.spec.usage import Usage
@@ -177,8 +178,11 @@ def _fingerprint(text: str) -> str:
 
 
 def describe_nodes(spec: Spec) -> str | None:
+    """A spec does not know its scheduler's units, so a size that is not in YARN's is only quoted."""
     lines = [
-        f"{group.count:,} × {group.per_node} ({group.resources})" + (f", labelled {group.label}" if group.label else "")
+        f"{group.count:,} × "
+        + (f"{group.per_node} ({group.resources})" if MEMORY in group.per_node else group.resources)
+        + (f", labelled {group.label}" if group.label else "")
         for group in spec.nodes
     ]
     return "\n".join(lines) or None

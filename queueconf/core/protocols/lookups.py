@@ -134,7 +134,7 @@ class LeafGuarantee(NamedTuple):
 
     amounts: Resources
     label: str
-    # Why it is guaranteed no memory, or None if it has some.
+    # Why it is guaranteed none of the main resource, or None if it has some.
     why_empty: TraceStep | None
 
 

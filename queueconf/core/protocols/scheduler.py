@@ -1,18 +1,29 @@
 """Defines the interface that every scheduler implements. The optional parts are in `capabilities`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
 from queueconf.core.protocols.assumed_size import Sizing
-from queueconf.core.protocols.declarations import ResourceType, ValueType
 from queueconf.core.protocols.editors import Editors
 from queueconf.core.protocols.tree import Tree
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Address, Spec
 from queueconf.core.spec.paths import PathStyle
 from queueconf.core.text.inputs import InputFile
+
+
+class ValueType(NamedTuple):
+    """How to read the text that a spec holds for one key."""
+
+    # Raises ValueError, with a message that completes a sentence about the value, such as "must be above 0".
+    parse: Callable[[str], object]
+    default: object = None
+    # Whether the value is a list or a mapping. The spec then holds it as YAML text, pages edit it in a box of
+    # several lines, and a queues.yaml may write it without quotes.
+    is_structured: bool = False
 
 
 class Scheduler(Protocol):
@@ -34,9 +45,10 @@ class Scheduler(Protocol):
     main_file: str
     # The name of its example cluster.
     example_name: str
+    # DOTTED_KEYS, DOTTED_TREE or SLASHED. A spec can store no other style, so `Spec.with_paths` refuses one.
     paths: PathStyle
-    # Pages measure a queue's usage by the first of these.
-    resource_types: tuple[ResourceType, ...]
+    # The class of its amounts, which declares its resources and formats them.
+    resources: type[Resources]
     # By key. Only the structured ones have to be listed.
     value_types: Mapping[str, ValueType]
     # Whether its files can hold a key that queueconf does not know. Pages then offer to add one.

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar, NamedTuple, Self
 
 from queueconf.core.resources.generic import NodeResources, parse_record
 from queueconf.core.text.inputs import InputError
@@ -18,16 +19,55 @@ _MEMORY_TERM = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,3})?) *(?:([MGT])(?:i?B)?)?"
 _CORES_TERM = re.compile(r"([0-9]{1,9}) *v?cores?", re.I)
 
 
+class ResourceType(NamedTuple):
+    """A resource that every node has, and that so gets its own column in the table of nodes."""
+
+    # The name in `Resources`, such as "memory-mb".
+    name: str
+    # One word for sentences, such as "memory". It also names the form field.
+    noun: str
+    # The heading of its column, such as "GiB each".
+    label: str
+    # How many stored units make one typed unit, such as 1024 MiB for a GiB.
+    scale: int = 1
+    # Whether JSON has it even if it is 0. So does text, if it is the main resource.
+    shows_zero: bool = False
+    # How much of it a guarantee can lose to rounding alone.
+    rounding: int = 0
+
+
+def format_amount(name: str, amount: int) -> str:
+    if amount == UNLIMITED:
+        return f"any amount of {name}"
+    if name != MEMORY:
+        return f"{amount:,} {'vcore' if name == VCORES and amount == 1 else name}"
+    for unit, size in (("PiB", 1024**3), ("TiB", 1024**2), ("GiB", 1024)):
+        if abs(amount) >= size:
+            return f"{amount / size:,.2f}".rstrip("0").rstrip(".") + f" {unit}"
+    return f"{amount} MiB"
+
+
 class Resources(Mapping[str, int]):
-    """Whole amounts by name. A name that is absent counts as 0."""
+    """Whole amounts by name. A name that is absent counts as 0.
+
+    `types` and `format_amount` are YARN's. A scheduler that counts otherwise overrides both in a subclass, names that
+    as its `Scheduler.resources`, and uses it for every amount that it returns.
+    """
 
     __slots__ = ("_amounts",)
+
+    # The first is the main resource, by which pages measure usage, losses and growth.
+    types: ClassVar[tuple[ResourceType, ...]] = (
+        ResourceType(MEMORY, "memory", "GiB each", scale=1024, shows_zero=True, rounding=1),
+        ResourceType(VCORES, "vcores", "Vcores each", shows_zero=True),
+    )
+    format_amount = staticmethod(format_amount)
 
     def __init__(self, amounts: Mapping[str, int] | None = None) -> None:
         self._amounts = {name: amount for name, amount in (amounts or {}).items() if amount}
 
     @classmethod
-    def parse(cls, text: str) -> "Resources":
+    def parse(cls, text: str) -> Self:
         """Parses text such as "memory-mb=1024,gpu=a,gpu=b". Named devices count as one each."""
         return cls(
             {kind: len(has) if isinstance(has, tuple) else has for kind, has in parse_node_resources(text).items()}
@@ -43,7 +83,7 @@ class Resources(Mapping[str, int]):
         return text
 
     @classmethod
-    def total(cls, parts: Iterable["Resources"]) -> "Resources":
+    def total(cls, parts: Iterable["Resources"]) -> Self:
         amounts: Counter[str] = Counter()
         for part in parts:
             amounts.update(part._amounts)
@@ -74,13 +114,15 @@ class Resources(Mapping[str, int]):
         return ", ".join(self.parts())
 
     def parts(self) -> list[str]:
-        """Formats memory first, then each other resource that is present."""
-        others = sorted(self._amounts.keys() - {MEMORY}, key=lambda name: (name != VCORES, name))
-        return [format_amount(name, self[name]) for name in (MEMORY, *others)]
+        """Formats each resource that is present, the declared ones first."""
+        main = self.types[0]
+        names = dict.fromkeys([*(resource.name for resource in self.types), *sorted(self)])
+        shown = [name for name in names if name in self or (name == main.name and main.shows_zero)]
+        return [self.format_amount(name, self[name]) for name in shown] or ["none"]
 
     def plain(self) -> dict[str, int]:
-        """Returns a dict for JSON, in which memory and vcores are always present."""
-        return {MEMORY: 0, VCORES: 0} | self._amounts
+        """Returns a dict for JSON."""
+        return {resource.name: 0 for resource in self.types if resource.shows_zero} | self._amounts
 
 
 def parse_node_resources(text: str) -> NodeResources:
@@ -94,17 +136,6 @@ def parse_node_resources(text: str) -> NodeResources:
         if isinstance(has, int) and has > MAX_AMOUNT:
             raise InputError(f"The amount of {kind} is past the limit of 15 digits.")
     return kinds
-
-
-def format_amount(name: str, amount: int) -> str:
-    if amount == UNLIMITED:
-        return f"any amount of {name}"
-    if name != MEMORY:
-        return f"{amount:,} {'vcore' if name == VCORES and amount == 1 else name}"
-    for unit, size in (("PiB", 1024**3), ("TiB", 1024**2), ("GiB", 1024)):
-        if abs(amount) >= size:
-            return f"{amount / size:,.2f}".rstrip("0").rstrip(".") + f" {unit}"
-    return f"{amount} MiB"
 
 
 def normalize_size(size: str) -> str:

@@ -7,7 +7,7 @@ from queueconf.core.protocols.assumed_size import Sizing
 from queueconf.core.protocols.capabilities import SimulatesJobs, require
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Simulation, Tree
-from queueconf.core.resources.amounts import Resources, format_amount
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import format_percent
 from queueconf.core.results.traces import JobOutcome, JobResult, JobStatus
@@ -85,7 +85,7 @@ def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Scenar
     return result
 
 
-def describe_expectation(expect: Expectation) -> str:
+def describe_expectation(expect: Expectation, scheduler: Scheduler) -> str:
     """Returns the words that complete "The job …"."""
     if expect.rejected:
         return "is rejected"
@@ -95,8 +95,8 @@ def describe_expectation(expect: Expectation) -> str:
     if expect.guaranteed:
         least = expect.guaranteed
         if expect.fraction is None:
-            least = " and ".join(format_amount(*item) for item in Resources.parse(least).items()) or "nothing"
-        words += f", and its queue is guaranteed at least {least}"
+            least = " and ".join(scheduler.resources.format_amount(*item) for item in Resources.parse(least).items())
+        words += f", and its queue is guaranteed at least {least or 'nothing'}"
     return words
 
 

@@ -11,7 +11,7 @@ from enum import StrEnum
 from queueconf.core.protocols.capabilities import HasLookups, SimulatesJobs, require
 from queueconf.core.protocols.lookups import AppDemand, LimitOutcome
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.traces import JobOutcome, JobStatus, StepResult, TraceStep
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Spec
@@ -139,4 +139,4 @@ class _GrowthRun:
         if not (leaf := path and self._simulation.tree.find(path)):
             return None
         whole = self._lookups.guarantee(leaf).amounts
-        return Resources({name: whole[name] // self._users[leaf.path] for name in (MEMORY, *whole)})
+        return type(whole)({name: amount // self._users[leaf.path] for name, amount in whole.items()})

@@ -294,6 +294,8 @@ class Spec(Document):
 
     def with_paths(self, paths: PathStyle) -> "Spec":
         """Returns a copy that records this path style."""
+        if paths not in (DOTTED_TREE, *BY_SEPARATOR.values()):
+            raise ValueError(f"A spec cannot store {paths}. Use DOTTED_KEYS, DOTTED_TREE or SLASHED.")
         return self.model_copy(update={"separator": paths.separator, "nested": paths == DOTTED_TREE})
 
     def to_json(self) -> str:

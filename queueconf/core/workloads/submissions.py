@@ -13,7 +13,6 @@ from queueconf.core.text.yamltext import YamlValue
 
 MAX_SUBMISSIONS = 100_000
 COLUMNS = tuple(Submission.model_fields)
-_LIST_FIELDS = ("groups", "tags")
 
 
 def split_names(text: str) -> tuple[str, ...]:
@@ -55,7 +54,7 @@ def parse_submission(row: Mapping[str, YamlValue], place: str = "") -> Submissio
     fields: dict[str, object] = {}
     for name, value in row.items():
         if isinstance(value, str):
-            fields[name] = split_names(value) if name in _LIST_FIELDS else value.strip()
+            fields[name] = split_names(value) if name in ("groups", "tags") else value.strip()
         elif isinstance(value, list):
             fields[name] = [item.strip() if isinstance(item, str) else item for item in value]
         elif value is not None:

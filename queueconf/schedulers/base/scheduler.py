@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from queueconf.core.edits import Edit, SetFile
 from queueconf.core.protocols.assumed_size import KnownShare, Sizing
 from queueconf.core.protocols.capabilities import HasSite, ReadsUsage, Refreshes, ReloadPlan, SimulatesJobs
-from queueconf.core.protocols.declarations import ResourceType, ValueType
-from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.scheduler import Scheduler, ValueType
 from queueconf.core.protocols.tree import Queue
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.provenance import Resolved
 from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
@@ -36,7 +36,7 @@ class BaseScheduler(Scheduler):
     noun = "queue"
     accuracy_note = ""
     main_file = ""
-    resource_types: tuple[ResourceType, ...] = ()
+    resources = Resources
     value_types: Mapping[str, ValueType] = {}
     takes_unknown_keys = False
     orders_siblings = False

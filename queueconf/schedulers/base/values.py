@@ -1,7 +1,7 @@
 """Resolves a key by the simplest rule: its own text, or else its last preset's, or else the default."""
 
 from queueconf.core.compose import Composition
-from queueconf.core.protocols.declarations import ValueType
+from queueconf.core.protocols.scheduler import ValueType
 from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin, Resolved, Source, format_value
 from queueconf.core.spec.model import Address
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.protocols.declarations import ResourceType
 from queueconf.core.protocols.tree import Simulation
-from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Spec
 from queueconf.core.spec.paths import DOTTED_KEYS
@@ -41,10 +39,6 @@ class Yarn(BaseScheduler):
     versions = tuple(RELEASES)
     default_version = "3.4"
     paths = DOTTED_KEYS
-    resource_types = (
-        ResourceType(MEMORY, "memory", "GiB each", scale=1024),
-        ResourceType(VCORES, "vcores", "Vcores each"),
-    )
     takes_unknown_keys = True
     orders_siblings = True
     input_help = (

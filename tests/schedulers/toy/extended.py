@@ -6,6 +6,7 @@ It also simulates jobs, though it has no look-ups and reads no reply that lists 
 from dataclasses import asdict, dataclass, replace
 
 from queueconf.core.edits import SetValue
+from queueconf.core.protocols.editors.comparer import Direction
 from queueconf.core.protocols.editors.rules import (
     Phrase,
     Rulebook,
@@ -17,13 +18,14 @@ from queueconf.core.protocols.editors.rules import (
     RuleSentence,
 )
 from queueconf.core.protocols.live import Authentication, ClusterReading, Drift, QueueLoad, RunningQueue
-from queueconf.core.protocols.tree import Share
-from queueconf.core.resources.amounts import Resources
+from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.resources.amounts import Resources, ResourceType
+from queueconf.core.results.provenance import Resolved, Source
 from queueconf.core.results.traces import EventOutcome, JobOutcome, JobResult, JobStatus, StepResult, TraceStep
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.spec.specfile import to_yaml
-from queueconf.schedulers.base.editors import BaseRulesEditor
-from tests.schedulers.toy.minimal import CHECKS, Toy, ToyQueue, ToyTree
+from queueconf.schedulers.base.editors import BaseComparer, BaseRulesEditor
+from tests.schedulers.toy.minimal import CHECKS, Toy, ToyProperties, ToyQueue, ToyTree
 from tests.schedulers.toy.records import records_type
 
 RULES = Address(section=Section.SETTINGS, name="rules")
@@ -64,16 +66,55 @@ class ToyRules(BaseRulesEditor):
         return RuleEdits([SetValue(at=RULES, value=to_yaml([asdict(each) for each in rules]))], len(rules) - 1)
 
 
+class ToyResources(Resources):
+    """Counts cores in thousandths and memory in bytes."""
+
+    types = (
+        ResourceType("millicpu", "cpu", "CPUs each", scale=1000),
+        ResourceType("memory", "memory", "GiB each", scale=2**30),
+    )
+
+    @staticmethod
+    def format_amount(name, amount):
+        scale, unit = {"millicpu": (1000, "cores"), "memory": (2**30, "GiB")}.get(name, (1, name))
+        return f"{amount / scale:g} {unit}"
+
+
 class SharingQueue(ToyQueue):
+    """It is guaranteed a quarter of its most cores, with 2 GiB for each."""
+
     def share(self, partition):
-        most = Resources({"millicpu": 1000 * self.value("resources.max.cpu").value})
-        return Share("", 0, 1, Resources(), most)
+        cores = self.value("resources.max.cpu").value
+        guaranteed = ToyResources({"millicpu": 250 * cores, "memory": 2**29 * cores})
+        return Share("", 0, 1, guaranteed, ToyResources({"millicpu": 1000 * cores}))
+
+    def fields(self):
+        return [*super().fields(), Field("guaranteed", "Limits", help="", editable=False)]
+
+    def resolve(self, name):
+        if name == "guaranteed":
+            return Resolved(self.share("").guaranteed, Source.DERIVED, "a quarter of the most")
+        return super().resolve(name)
+
+    def highlights(self, partition):
+        return [Highlight("At most", str(self.share(partition).maximum))]
+
+
+class SharingComparer(BaseComparer):
+    def direction(self, old, new, name):
+        had, has = (queue.share("").guaranteed["millicpu"] for queue in (old, new))
+        return Direction.LOSS if has < had else Direction.GAIN
+
+
+class SharingProperties(ToyProperties):
+    def tree_comparer(self, old, new):
+        return SharingComparer()
 
 
 class SharingTree(ToyTree):
     @property
     def partitions(self):
-        return {"": Resources()} | self.spec.partitions()
+        return {"": ToyResources()} | {label: ToyResources(total) for label, total in self.spec.partitions().items()}
 
     def make_queue(self, path):
         return SharingQueue(self, path)
@@ -121,7 +162,8 @@ class ToyConnector:
 
 class ExtendedToy(Toy):
     value_types = Toy.value_types | {RULES.name: RULES_TYPE}
-    editors = replace(Toy.editors, nodes=ToyNodes(), rules=ToyRules())
+    editors = replace(Toy.editors, properties=SharingProperties(), nodes=ToyNodes(), rules=ToyRules())
+    resources = ToyResources
     connector = ToyConnector()
     example_jobs = ()
 

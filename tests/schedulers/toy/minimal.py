@@ -1,8 +1,8 @@
 """The least that a scheduler has to write. Its file is nested YAML, and its paths have dots but no flat keys."""
 
 from queueconf.core.compose import Composition
-from queueconf.core.protocols.declarations import ResourceType, ValueType
 from queueconf.core.protocols.editors import Editors
+from queueconf.core.protocols.scheduler import ValueType
 from queueconf.core.protocols.tree import Field
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.spec.model import Address, QueueSpec, Section
@@ -65,10 +65,6 @@ class Toy(BaseScheduler):
     main_file = "toy.yaml"
     example_name = "playground"
     paths = DOTTED_TREE
-    resource_types = (
-        ResourceType("millicpu", "cpu", "CPUs each", scale=1000),
-        ResourceType("gpu", "gpus", "GPUs each"),
-    )
     value_types = VALUE_TYPES
     editors = Editors(BaseHierarchyEditor(DOTTED_TREE), ToyProperties())
 

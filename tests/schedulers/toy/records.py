@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from queueconf.core.protocols.declarations import ValueType
+from queueconf.core.protocols.scheduler import ValueType
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.yamltext import YamlValue

@@ -14,7 +14,7 @@ from queueconf.core.protocols.tree import Queue, Tree, Values
 from queueconf.core.results.provenance import Source, to_json_value
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, NodeGroup, Section, Spec
-from queueconf.core.spec.paths import DOTTED_KEYS
+from queueconf.core.spec.paths import DOTTED_KEYS, PathStyle
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import SCHEDULERS
@@ -91,6 +91,12 @@ def test_the_path_style_is_stored_only_where_the_separator_does_not_tell_it():
         spec = scheduler.example()
         assert spec.paths == scheduler.paths
         assert ("nested" in spec.model_dump(exclude_defaults=True)) == (scheduler is TOY)
+
+
+@pytest.mark.parametrize("paths", [PathStyle(".", "dot"), PathStyle("/", "slash", True), PathStyle(":", "colon")])
+def test_a_path_style_that_cannot_be_stored_is_refused(paths):
+    with pytest.raises(ValueError, match="cannot store"):
+        TOY.example().with_paths(paths)
 
 
 def test_a_list_of_records_is_written_plainly_and_survives_every_form():

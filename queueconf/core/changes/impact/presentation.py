@@ -71,6 +71,8 @@ class ReportEntry:
     scenario: str = ""
     # The causes of an entry that has no effects to take them from.
     known_causes: Sequence[SpecDifference] = ()
+    # Whether the change adds the queue, file or rule.
+    is_new: bool = False
 
     @property
     def main(self) -> list[Effect]:
@@ -198,7 +200,9 @@ def _queue_entry(row: QueueImpact) -> ReportEntry:
     elif row.move is MoveKind.CARRIED and [effect.name for effect in effects] == [PATH]:
         heading = Heading.CARRIED
     paths = [path for path in (row.before, row.after) if path]
-    return ReportEntry(heading, row.path, effects, _tags(row, heading), row.interruption, paths, row)
+    return ReportEntry(
+        heading, row.path, effects, _tags(row, heading), row.interruption, paths, row, is_new=not row.before
+    )
 
 
 def _tags(row: QueueImpact, heading: Heading) -> list[str]:
@@ -222,11 +226,19 @@ def _cluster_entries(impact: Impact) -> Iterator[ReportEntry]:
         if names:
             yield ReportEntry(Heading.SETTINGS, subject, text=", ".join(names))
     for file in impact.files:
-        yield ReportEntry(Heading.FILES, file.name, [file], [_file_tag(file)])
+        yield ReportEntry(Heading.FILES, file.name, [file], [_file_tag(file)], is_new=file.before is None)
     causes = impact.sole_cause
     for rule in impact.rules:
         subject, tag = f"Rule {rule.number}", "new" if rule.is_added else "removed"
-        yield ReportEntry(Heading.RULES, subject, tags=[tag], text=rule.text, paths=[rule.queue], known_causes=causes)
+        yield ReportEntry(
+            Heading.RULES,
+            subject,
+            tags=[tag],
+            text=rule.text,
+            paths=[rule.queue],
+            known_causes=causes,
+            is_new=rule.is_added,
+        )
     for job in impact.jobs.moved:
         direction = Direction.LOSS if job.after.surely_fails else Direction.UNCLEAR
         effect = text_effect("", str(job.before), str(job.after), direction, causes)

@@ -13,7 +13,7 @@ from queueconf.core.edits import phrases
 from queueconf.core.protocols.assumed_size import KnownShare, Sizing
 from queueconf.core.protocols.editors.comparer import Direction, Harm, TreeComparer
 from queueconf.core.protocols.tree import Queue
-from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import NO_LIMIT, CandidateStatus, Resolved, format_percent, to_json_value
 from queueconf.core.spec.model import Section
 
@@ -21,8 +21,6 @@ from queueconf.core.spec.model import Section
 QUEUE, PATH, ORDER = "queue", "path", "order-of-children"
 OPENED = "opened to more people"
 NOT_MODELLED = "queueconf does not model what this key does"
-# How much of a resource can be lost to rounding alone.
-_ROUNDING = {MEMORY: 1}
 
 
 def text_effect(
@@ -184,9 +182,10 @@ class QueueComparer:
         for label in totals:
             had = old.share(label).guaranteed
             has = new.share(label).guaranteed if new else Resources()
-            lost = {name: had[name] - has[name] for name in had if had[name] - has[name] > _ROUNDING.get(name, 0)}
-            for name in [MEMORY] if MEMORY in lost else lost:
-                amount = format_amount(name, lost[name])
+            main, rounding = had.types[0].name, {resource.name: resource.rounding for resource in had.types}
+            lost = {name: had[name] - has[name] for name in had if had[name] - has[name] > rounding.get(name, 0)}
+            for name in [main] if main in lost else lost:
+                amount = had.format_amount(name, lost[name])
                 losses.append(
                     GuaranteeLoss(lost[name] / max(whole[name], 1), f"−{amount}", f"{amount} of its guarantee", label)
                 )
@@ -200,8 +199,9 @@ class QueueComparer:
             part = had.fraction - has.fraction
             before, after = format_percent(had.fraction), format_percent(has.fraction)
         elif had.amounts and has.amounts is not None:
-            part = (had.amounts[MEMORY] - has.amounts[MEMORY]) / max(self.pairing.old.partitions[label][MEMORY], 1)
-            before, after = (format_amount(MEMORY, amounts[MEMORY]) for amounts in (had.amounts, has.amounts))
+            main = had.amounts.types[0].name
+            part = (had.amounts[main] - has.amounts[main]) / max(self.pairing.old.partitions[label][main], 1)
+            before, after = (had.amounts.format_amount(main, side[main]) for side in (had.amounts, has.amounts))
         else:
             return NO_LOSS
         if part <= 0 or before == after:

@@ -17,7 +17,7 @@ class ImportedNodes:
 
 
 class NodesEditor(Protocol):
-    """Serves the Nodes page. Its columns come from `Scheduler.resource_types`."""
+    """Serves the Nodes page. Its columns come from `Scheduler.resources`."""
 
     # The address at which the running scheduler lists its nodes.
     source: str

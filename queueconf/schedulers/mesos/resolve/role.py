@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from queueconf.core.compose import Composition
-from queueconf.core.protocols.declarations import ValueType
+from queueconf.core.protocols.scheduler import ValueType
 from queueconf.core.protocols.tree import Field, Highlight
 from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, Source, format_percent
 from queueconf.core.spec.model import Address, Section

@@ -94,7 +94,7 @@ class ImportForm(ClusterNameForm):
 
     def __init__(self, data: Any, files: Any) -> None:
         super().__init__(data, files if data is not None else None)
-        self.nodes = node_groups_form(DEFAULT_SCHEDULER.resource_types, data)
+        self.nodes = node_groups_form(DEFAULT_SCHEDULER.resources.types, data)
 
     def clean(self) -> None:
         if not self.nodes.is_valid():
@@ -138,6 +138,12 @@ class ImportForm(ClusterNameForm):
             self.spec = import_spec(files, version=version, over=stock, expected=expected, **extras)
         except InputError as error:
             return error
+        scheduler = scheduler_for(self.spec)
+        # The columns were drawn before the files told which scheduler this is.
+        if extras.get("nodes") and scheduler.resources is not DEFAULT_SCHEDULER.resources:
+            return InputError(
+                f"{scheduler.title} counts other resources. Leave the size out here, and give it on the Nodes page."
+            )
         return None
 
     def _report(self, error: InputError, files: list[InputFile], extras: dict[str, Any]) -> None:
@@ -145,14 +151,16 @@ class ImportForm(ClusterNameForm):
         if files_error := self._try_import(files):
             add_file_error(self, files_error, files)
             return
-        is_explained = False
-        for name, extra in extras.items():
-            if extra and (extra_error := self._try_import(files, **{name: extra})):
-                is_explained = True
-                if name == "nodes":
-                    self.nodes.non_form_errors().append(str(extra_error))
-                    self.add_error(None, "The cluster size needs correcting.")
-                else:
-                    self.add_error(name, str(extra_error))
-        if not is_explained:
+        errors = {
+            name: str(found)
+            for name, extra in extras.items()
+            if extra and (found := self._try_import(files, **{name: extra}))
+        }
+        for name, message in errors.items():
+            if name == "nodes":
+                self.nodes.non_form_errors().append(message)
+                self.add_error(None, "The cluster size needs correcting.")
+            else:
+                self.add_error(name, message)
+        if not errors:
             self.add_error(None, str(error))

@@ -6,8 +6,7 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.protocols.declarations import ResourceType
-from queueconf.core.resources.amounts import parse_node_resources
+from queueconf.core.resources.amounts import ResourceType, parse_node_resources
 from queueconf.core.resources.generic import write_record
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError

@@ -9,6 +9,7 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Queue
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results import provenance
@@ -28,7 +29,6 @@ _SHORT_LENGTH = 80
 _KEPT_END_LENGTH = 5
 _LONGEST_UNBROKEN = 24
 _BREAK_POINT = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
-_RESOURCE_NAME = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
 
 
@@ -78,7 +78,7 @@ def short_literal(text: str | None) -> SafeString:
 @register.filter
 def without_resource_names(share: str) -> str:
     """Shortens [memory=50%,vcores=2w] to [50%,2w], for a column that would otherwise show only the first name."""
-    return _RESOURCE_NAME.sub("", share)
+    return re.sub(r"(?<=[\[,])[^=,\[]{1,100}=", "", share)
 
 
 @register.filter
@@ -105,6 +105,12 @@ def recipe_of(variable: Variable) -> provenance.Recipe:
 def is_long(text: str | None) -> bool:
     """Whether `short_literal` would cut the text short."""
     return len(text or "") > _SHORT_LENGTH
+
+
+@register.filter
+def amounts(text: str, scheduler: Scheduler) -> Resources:
+    """Parses text such as a node's resources, so that it shows in the scheduler's units."""
+    return scheduler.resources.parse(text)
 
 
 @register.filter

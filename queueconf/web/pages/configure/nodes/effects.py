@@ -33,6 +33,7 @@ class NodeEffects:
     def __init__(self, content: EvaluatedSpec, before: tuple[NodeGroup, ...], after: tuple[NodeGroup, ...]) -> None:
         self.before, self.after = before, after
         self.changed = before != after
+        self._nothing = content.scheduler.resources()
         self._new_tree = _tree_with(content, after)
         self._old_tree = _tree_with(content, before) if self.changed else self._new_tree
         self._labels = sorted({group.label for group in (*before, *after)})
@@ -41,8 +42,8 @@ class NodeEffects:
         return [
             ResourceChange(
                 label,
-                before=self._old_tree.partitions.get(label, Resources()) if self.before else None,
-                after=self._new_tree.partitions.get(label, Resources()) if self.after else None,
+                before=self._old_tree.partitions.get(label, self._nothing) if self.before else None,
+                after=self._new_tree.partitions.get(label, self._nothing) if self.after else None,
                 nodes_before=sum(group.count for group in self.before if group.label == label),
                 nodes_after=sum(group.count for group in self.after if group.label == label),
             )
@@ -56,8 +57,8 @@ class NodeEffects:
             old = _guarantees(self._old_tree, label) if self.before else {}
             new = _guarantees(self._new_tree, label) if self.after else {}
             for path in new | old:
-                before = old.get(path, Resources()) if self.before else None
-                after = new.get(path, Resources()) if self.after else None
+                before = old.get(path, self._nothing) if self.before else None
+                after = new.get(path, self._nothing) if self.after else None
                 if before or after:
                     changes.append(ResourceChange(label, before, after, path))
         return changes

@@ -5,8 +5,8 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.protocols.declarations import ResourceType
 from queueconf.core.protocols.editors.nodes import ImportedNodes, NodesEditor
+from queueconf.core.resources.amounts import ResourceType
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError
 from queueconf.web.common.forms import (

@@ -17,13 +17,11 @@ from queueconf.web.pages.configure.nodes.forms import NodesFileForm, NodeTableFo
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.scope import Scope
 
-QUEUES_PER_PAGE = 50
-
 
 def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope.for_form_page(request, name, at)
     data = request.POST
-    form = NodeTableForm(post_data(request), scope.content.spec.nodes, scope.scheduler.resource_types)
+    form = NodeTableForm(post_data(request), scope.content.spec.nodes, scope.scheduler.resources.types)
     if "preview" in data:
         return scope.render("configure/nodes/effects.html", _effects_context(scope, form), status=HTTPStatus.OK)
     file_form, imported = NodesFileForm(initial={"pasted": data.get("file-pasted", "")}), None
@@ -66,5 +64,9 @@ def _effects_context(scope: Scope, form: NodeTableForm) -> dict[str, object]:
     except InputError as error:
         return context | {"refusal": error}
     effects = NodeEffects(content, (scope.base or content).spec.nodes, groups)
-    page = requested_page(scope.request, effects.guarantees(), per_page=QUEUES_PER_PAGE)
-    return context | {"effects": effects, "page": page}
+    page = requested_page(scope.request, effects.guarantees(), per_page=50)
+    return context | {
+        "effects": effects,
+        "page": page,
+        "nouns": [kind.noun for kind in scope.scheduler.resources.types],
+    }

@@ -65,7 +65,7 @@ def _sort_key(content: EvaluatedSpec, queue: Queue, column: str) -> SortKey | No
         return None
     value = resolved.value
     if isinstance(value, Resources):
-        amount: tuple[float, ...] | None = tuple(value.plain().values())
+        amount: tuple[float, ...] | None = tuple(({kind.name: 0 for kind in value.types} | value.plain()).values())
     elif isinstance(value, int | float) or (isinstance(value, str) and NUMBER.fullmatch(value)):
         amount = (float(value),)
     else:

@@ -10,8 +10,6 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.workloads.submissions import parse_submission
 from queueconf.web.common.forms import code_field, code_input
 
-MAX_CONTAINERS = 1_000_000
-
 
 class SizeField(forms.CharField):
     """Cleans a container's size to Resources. It takes "4 GiB, 2 vcores" as well as "memory-mb=4096,vcores=2"."""
@@ -43,7 +41,7 @@ class AppCapacityForm(forms.Form):
     count = forms.IntegerField(
         label="More containers",
         min_value=0,
-        max_value=MAX_CONTAINERS,
+        max_value=1_000_000,
         required=False,
         widget=forms.NumberInput({"placeholder": "0"}),
     )

@@ -1,11 +1,11 @@
-"""Lays out the SVG plot of the newest user's guaranteed memory against the number of users."""
+"""Lays out the SVG plot of the newest user's guarantee of the main resource against the number of users."""
 
 import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from queueconf.core.resources.amounts import MEMORY, format_amount
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.simulation.user_growth import GrowthPoint, Threshold
 
 # Past this ratio of the largest figure to the smallest, a linear scale would flatten most of the curve.
@@ -37,21 +37,26 @@ class GrowthPlot:
     width, height, left, right, bottom = 1100, 380, 92, 1076, 330
 
     def __init__(
-        self, points: Sequence[GrowthPoint], base_points: Sequence[GrowthPoint], thresholds: Sequence[Threshold]
+        self,
+        points: Sequence[GrowthPoint],
+        base_points: Sequence[GrowthPoint],
+        thresholds: Sequence[Threshold],
+        resources: type[Resources],
     ) -> None:
+        self.resource = resources.types[0]
         self.top = 18 + _MARK_SPACING * len(thresholds)
         self._users = points[-1].users
-        memory = [point.newest[MEMORY] for point in (*points, *base_points) if point.newest is not None]
-        positive = [amount for amount in memory if amount] or [1024]
+        amounts = [point.newest[self.resource.name] for point in (*points, *base_points) if point.newest is not None]
+        positive = [amount for amount in amounts if amount] or [self.resource.scale]
         least, most = min(positive), max(positive)
         self.is_logarithmic = most > _MAX_LINEAR_RANGE * least
-        self.scale_note = ", on a logarithmic scale" if self.is_logarithmic else ""
         self._levels = _logarithmic_levels(least, most) if self.is_logarithmic else _linear_levels(most)
-        if self.is_logarithmic and 0 in memory:
+        if self.is_logarithmic and 0 in amounts:
             # A logarithmic scale has no zero, so that gets a grid line of its own.
             self._levels.insert(0, 0)
         self.y_ticks = [
-            Mark(self.left, self._y(level), format_amount(MEMORY, level) if level else "0") for level in self._levels
+            Mark(self.left, self._y(level), resources.format_amount(self.resource.name, level) if level else "0")
+            for level in self._levels
         ]
         self.x_ticks = [
             Mark(self._x(users), self.bottom, f"{users:,}") for users in range(0, self._users + 1, _x_step(self._users))
@@ -62,12 +67,11 @@ class GrowthPlot:
     def _x(self, users: int) -> int:
         return round(self.left + (self.right - self.left) * users / self._users)
 
-    def _y(self, memory: int) -> int:
-        levels = self._levels
-        fraction = memory / levels[-1]
-        if self.is_logarithmic and memory:
-            levels_below_top = math.log(levels[-1] / memory, levels[-1] / levels[-2])
-            fraction = 1 - levels_below_top / (len(levels) - 1)
+    def _y(self, amount: int) -> int:
+        fraction = amount / self._levels[-1]
+        if self.is_logarithmic and amount:
+            levels_below_top = math.log(self._levels[-1] / amount, self._levels[-1] / self._levels[-2])
+            fraction = 1 - levels_below_top / (len(self._levels) - 1)
         return round(self.bottom - (self.bottom - self.top) * fraction)
 
     def _line(self, points: Sequence[GrowthPoint]) -> Line:
@@ -79,7 +83,9 @@ class GrowthPlot:
 
     def _dot(self, point: GrowthPoint) -> Mark:
         assert point.newest is not None
-        return Mark(self._x(point.users), self._y(point.newest[MEMORY]), f"user{point.users}: {point.newest}")
+        return Mark(
+            self._x(point.users), self._y(point.newest[self.resource.name]), f"user{point.users}: {point.newest}"
+        )
 
     def _threshold(self, threshold: Threshold, index: int) -> Mark:
         """Marks the first user to reach a limit. Later lines start lower, so that none crosses an earlier text."""

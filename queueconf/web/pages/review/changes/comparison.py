@@ -123,7 +123,9 @@ class EffectRow:
     @property
     def badges(self) -> list[Badge]:
         colours = {"removed": "red", "dynamic": "purple"}
-        return [Badge(label, "green" if "new" in label else colours.get(label, "amber")) for label in self.entry.tags]
+        return [
+            Badge(label, colours.get(label, "green" if self.entry.is_new else "amber")) for label in self.entry.tags
+        ]
 
 
 def comparison_context(

@@ -1,20 +1,17 @@
 """Builds the rows of the Live page's usage table: what each queue uses, beside what it is guaranteed."""
 
-from collections.abc import Sequence
-
-from queueconf.core.protocols.declarations import ResourceType
 from queueconf.core.protocols.live import ClusterReading, RunningQueue
-from queueconf.core.resources.amounts import Resources, format_amount
+from queueconf.core.resources.amounts import Resources
 
 
 class UsageRow:
     """One queue on one partition. The bar and the percentage go by the scheduler's main resource, its first."""
 
-    def __init__(self, queue: RunningQueue, partition: str, resource_types: Sequence[ResourceType]) -> None:
+    def __init__(self, queue: RunningQueue, partition: str, resources: type[Resources]) -> None:
         load = queue.loads[partition]
-        self.queue, self._names = queue, [resource.name for resource in resource_types]
-        self._columns = [Resources(amounts) for amounts in (load.used, load.guaranteed, load.maximum)]
-        self._used, self._guaranteed, self._maximum = (column[self._names[0]] for column in self._columns)
+        self.queue = queue
+        self._columns = [resources(amounts) for amounts in (load.used, load.guaranteed, load.maximum)]
+        self._used, self._guaranteed, self._maximum = (column[resources.types[0].name] for column in self._columns)
         self.is_idle = not self._columns[0]
         self.is_over = self._used > self._guaranteed
         self.of_guarantee = self._used / self._guaranteed if self._guaranteed else None
@@ -22,7 +19,7 @@ class UsageRow:
     @property
     def amounts(self) -> list[list[str]]:
         """Returns the texts of the columns Used, Guaranteed and Maximum, with one for each resource."""
-        return [self._format(column) if column else [] for column in self._columns]
+        return [column.parts() if column else [] for column in self._columns]
 
     @property
     def bar(self) -> dict[str, str]:
@@ -31,22 +28,15 @@ class UsageRow:
         parts = {"used": self._used, "guaranteed": self._guaranteed, "borrowed": self._used - self._guaranteed}
         return {name: f"{100 * part / whole:.2f}" for name, part in parts.items()}
 
-    def _format(self, amounts: Resources) -> list[str]:
-        """Lists the declared resources first, and the main one even if it is 0."""
-        names = dict.fromkeys([*self._names, *sorted(amounts)])
-        return [format_amount(name, amounts[name]) for name in names if name in amounts or name == self._names[0]]
-
 
 def partitions_of(reading: ClusterReading) -> list[str]:
     return sorted({"", *(label for queue in reading.queues for label in queue.loads)})
 
 
-def usage_rows(
-    reading: ClusterReading, resource_types: Sequence[ResourceType], partition: str, search: str
-) -> list[UsageRow]:
+def usage_rows(reading: ClusterReading, resources: type[Resources], partition: str, search: str) -> list[UsageRow]:
     """Returns a row for each queue of the partition that has `search` in its path."""
     return [
-        UsageRow(queue, partition, resource_types)
+        UsageRow(queue, partition, resources)
         for queue in reading.queues
         if partition in queue.loads and search.casefold() in queue.path.casefold()
     ]

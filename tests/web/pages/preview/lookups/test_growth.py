@@ -43,7 +43,7 @@ def test_with_nobody_accepted_there_is_a_cause_and_no_plot(example):
 @pytest.mark.parametrize("memory", [[0], [1], [4096, 2048, 1000], [2**20, 2**10, 3, 0], [10**14, 1]])
 def test_less_memory_is_drawn_lower_and_within_the_axes(memory):
     points = [GrowthPoint(n, n, "q", Resources({MEMORY: amount}), None) for n, amount in enumerate(memory, 1)]
-    plot = GrowthPlot(points, [], [])
+    plot = GrowthPlot(points, [], [], Resources)
     heights = [dot.y for dot in plot.line.dots]
     assert heights == sorted(set(heights))
     assert (plot.y_ticks[0].y, plot.y_ticks[-1].y) == (plot.bottom, plot.top)

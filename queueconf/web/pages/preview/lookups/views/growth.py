@@ -36,7 +36,9 @@ def _answer(scope: Scope, job: Submission, count: int) -> Context:
         "curve": curve,
         "base_curve": base_curve,
         "thresholds_differ": base_curve is not None and _thresholds(base_curve) != _thresholds(curve),
-        "plot": GrowthPlot(points, base_points, curve.thresholds) if is_any_accepted else None,
+        "plot": (
+            GrowthPlot(points, base_points, curve.thresholds, scope.scheduler.resources) if is_any_accepted else None
+        ),
         "rows": [
             (point, base_point, [threshold for threshold in curve.thresholds if threshold.user == point.users])
             for point, base_point in zip_longest(points, base_points)

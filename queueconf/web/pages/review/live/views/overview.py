@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from queueconf.core.resources.amounts import Resources
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.live import connection_actions, drift_actions
@@ -63,7 +62,7 @@ def _reading_context(request: HttpRequest, visit: ClusterVisit, status: DriftSta
     here, reading = Location.from_request(request, "partition", "find", "show"), status.reading
     partitions = usage.partitions_of(reading)
     partition = here["partition"] if here["partition"] in partitions else ""
-    rows = usage.usage_rows(reading, visit.scheduler.resource_types, partition, here["find"].strip())
+    rows = usage.usage_rows(reading, visit.scheduler.resources, partition, here["find"].strip())
     return {
         "drift_status": status,
         "here": here,
@@ -71,8 +70,9 @@ def _reading_context(request: HttpRequest, visit: ClusterVisit, status: DriftSta
         "partitions": partitions,
         "partition": partition,
         "page": requested_page(request, rows, per_page=100),
+        "main_resource": visit.scheduler.resources.types[0],
         "node_count": sum(group.count for group in reading.nodes),
-        "node_total": str(Resources.total(group.total for group in reading.nodes)),
+        "node_total": str(visit.scheduler.resources.total(group.total for group in reading.nodes)),
         "dynamic_count": sum(1 for queue in reading.queues if queue.dynamic),
         "has_way_back": status.deployed is not None and earlier_start(status.deployed) is not None,
         "is_snapshot_outdated": bool(drift_actions.snapshot_edits(status)),
