@@ -143,7 +143,7 @@ SABOTAGE = {
     "payloads unset nothing": (payloads, "body", _keeping_keys, "a removal", "the store differs"),
     "old weights are forgotten": (
         search,
-        "_with_stale_weight",
+        "_labels_with_stale_weight",
         _nothing,
         "weights become percentages",
         "after a start",
