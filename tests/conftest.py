@@ -1,5 +1,6 @@
 """Sorts the tests into `make test` and `make test-integration`, and gives them the real schedulers."""
 
+import gc
 import os
 import shutil
 
@@ -31,6 +32,13 @@ def pytest_collection_modifyitems(items):
     for test in items:
         if is_integration(test):
             test.add_marker("integration")
+
+
+def pytest_collection_finish():
+    # The tests and the imported modules stay to the end, so the garbage collector need not keep scanning them.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def require(*programs):

@@ -16,5 +16,7 @@ with mock.patch.dict(os.environ, {"QUEUECONF_DATA_DIR": _folder, "QUEUECONF_SECR
 # A file, so that threads have their own connections and really wait for each other.
 DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+# Nothing here has to survive a power cut.
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 INSTALLED_APPS.append("tests.web.flushing")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
