@@ -145,8 +145,8 @@ def test_rebalanced_children_load_and_get_what_was_previewed(resource_manager, v
             [q for q in scheduler.resolve(spec).walk() if q.children and not any(c.children for c in q.children)]
         )
         label, first, last = rng.choice(list(case.nodes)), parent.children[0], parent.children[-1]
-        equally = first.claim(label).weight is not None or rng.random() < 0.5
-        if not equally and not first.claim(label).amounts:
+        equally = first.configured_share(label).weight is not None or rng.random() < 0.5
+        if not equally and not first.configured_share(label).amounts:
             spec = SetValue(at=first.address(key("", label, "capacity")[1:]), value="3.7").apply(spec)
         locked = [first.path] if last is not parent.children[1] and rng.random() < 0.5 else []
         new = filled(spec, parent.path, label, locked=locked, equally=equally)
