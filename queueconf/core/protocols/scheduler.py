@@ -106,5 +106,8 @@ class Scheduler(Protocol):
     def resolve(self, spec: Spec) -> Tree:
         """Returns the tree that the scheduler would start with, and those of the spec's live queues that fit in it."""
 
+    def reusing(self, *trees: Tree) -> "Scheduler":
+        """Returns a scheduler that gives the same answers, and gives them sooner for a spec much like one of these."""
+
     def plan(self, old: Spec, new: Spec) -> RolloutPlan:
         """Returns the steps that take a scheduler from `old` to `new`. Swap the two for the way back."""

@@ -6,7 +6,7 @@ from queueconf.core.edits import Edit, SetFile
 from queueconf.core.protocols.assumed_size import KnownShare, Sizing
 from queueconf.core.protocols.capabilities import HasSite, ReadsUsage, Refreshes, ReloadPlan, SimulatesJobs
 from queueconf.core.protocols.scheduler import Scheduler, ValueType
-from queueconf.core.protocols.tree import Queue
+from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.provenance import Resolved
@@ -86,6 +86,9 @@ class BaseScheduler(Scheduler):
             raise InputError(f"{self.title} has no use for that.")
         self.validate_spec(edited)
         return edit
+
+    def reusing(self, *trees: Tree) -> Scheduler:
+        return self
 
     def plan(self, old: Spec, new: Spec) -> RolloutPlan:
         """Plans a single step, which replaces the files."""
