@@ -1,9 +1,11 @@
 """Provides the application for a WSGI server other than `queueconf serve`."""
 
-from django.core.wsgi import get_wsgi_application
+import django
 
+from queueconf.web.config.handler import Application
 from queueconf.web.config.startup import agree_on_key_when_asked, configure
 
 configure()
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+application = Application()
 agree_on_key_when_asked()

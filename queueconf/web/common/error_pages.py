@@ -10,10 +10,14 @@ from queueconf.core.text.inputs import MAX_FILE_BYTES
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if isinstance(exception, DisallowedHost):
-        explanation = "queueconf does not answer to this host name. Whoever runs it can set QUEUECONF_URL to it."
-    else:
-        explanation = "The request was malformed or had too many parts. Reload the page and try again."
+    if not isinstance(exception, DisallowedHost):
+        return malformed(request)
+    explanation = "queueconf does not answer to this host name. Whoever runs it can set QUEUECONF_URL to it."
+    return _render_error(HTTPStatus.BAD_REQUEST, "This request cannot be read", explanation)
+
+
+def malformed(request: HttpRequest) -> HttpResponse:
+    explanation = "The request was malformed or had too many parts. Reload the page and try again."
     return _render_error(HTTPStatus.BAD_REQUEST, "This request cannot be read", explanation)
 
 

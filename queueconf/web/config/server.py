@@ -2,11 +2,11 @@
 
 import socket
 
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 
 from queueconf.web.apps.background.supervisor import Supervisor
+from queueconf.web.config.handler import Application
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,6 +36,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "timeout": 120,
             "graceful_timeout": 5,
             "limit_request_line": 8190,
+            # By default a SCRIPT_NAME header is obeyed, and one that does not fit the path gives a 500.
+            "forwarder_headers": "",
             "loglevel": "warning",
             "preload_app": True,
             # Not started from gunicorn's master, which would take the child for one of its own workers.
@@ -47,5 +49,5 @@ class Server(BaseApplication):  # type: ignore[misc]
         for name, value in options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> WSGIHandler:
-        return WSGIHandler()
+    def load(self) -> Application:
+        return Application()

@@ -97,6 +97,7 @@ MIDDLEWARE = [
     "queueconf.web.api.errors.as_json",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "queueconf.web.config.handler.RefuseMalformedRequests",
     "queueconf.web.common.middleware.RefuseLargeRequests",
     "queueconf.web.common.middleware.PageHeaders",
     "django.contrib.sessions.middleware.SessionMiddleware",
