@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
+import psycopg
+
 from tests.conftest import require
 from tests.web.tasks import eventually
 
@@ -52,3 +54,9 @@ def postgres():
                 yield f"postgres://tests@{quote(folder, safe='')}:5432/postgres"
             finally:
                 server.send_signal(signal.SIGINT)
+
+
+def execute(url, *statements):
+    with psycopg.connect(url, autocommit=True, options="-c default_transaction_read_only=off") as database:
+        for statement in statements:
+            database.execute(statement)

@@ -10,6 +10,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from queueconf.core.text.inputs import InputError
 from queueconf.web.api.schemas import ErrorReply, Fault
+from queueconf.web.common.error_pages import OutagePage
 from queueconf.web.common.middleware import Handler
 from queueconf.web.common.refusals import Refused, Stale, Unchanged
 
@@ -29,6 +30,7 @@ STATUSES = {
     "too-large": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     "invalid": HTTPStatus.UNPROCESSABLE_ENTITY,
     "server-error": HTTPStatus.INTERNAL_SERVER_ERROR,
+    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 # The code and the message for each status that Django answers without reaching an operation.
 _DJANGO_ERRORS = {
@@ -104,6 +106,8 @@ def as_json(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         known = _DJANGO_ERRORS.get(response.status_code)
+        if isinstance(response, OutagePage):
+            known = ("unavailable", response.explanation)
         if known and request.path_info.startswith("/api/") and response.get("Content-Type") != JSON:
             response.content, response["Content-Type"] = ApiError(*known).response.content, JSON
             response["Content-Length"] = len(response.content)

@@ -1,5 +1,6 @@
 """Renders the error pages. They get no request context, so they need no database and echo nothing of the request."""
 
+import sys
 from http import HTTPStatus
 
 from django.core.exceptions import DisallowedHost
@@ -7,9 +8,22 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from queueconf.core.text.inputs import MAX_FILE_BYTES
+from queueconf.web.common import outages
+
+
+class OutagePage(HttpResponse):
+    """Says that the database cannot be used. The API sends the same explanation as JSON."""
+
+    def __init__(self, outage: outages.Outage) -> None:
+        self.explanation = f"{outage} Try again in a moment, and if it lasts, tell whoever runs queueconf."
+        page = _render_error(HTTPStatus.SERVICE_UNAVAILABLE, "The database is not available", self.explanation)
+        super().__init__(page.content, status=page.status_code, headers={"Retry-After": outages.RETRY_AFTER_SECONDS})
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # Django takes any failure to save a session for a sign-out in another tab.
+    if page := _outage_page(exception):
+        return page
     if not isinstance(exception, DisallowedHost):
         return malformed(request)
     explanation = "queueconf does not answer to this host name. Whoever runs it can set QUEUECONF_URL to it."
@@ -44,12 +58,21 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if page := _outage_page(sys.exception()):
+        return page
     explanation = "The fault is in queueconf, not in what you did. The server's log has the details."
     return _render_error(HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong", explanation)
 
 
 def sign_in_failed(status: HTTPStatus, heading: str, explanation: str) -> HttpResponse:
     return _render_error(status, heading, explanation, "admin/signin/failed.html")
+
+
+def _outage_page(error: BaseException | None) -> OutagePage | None:
+    if (outage := outages.outage_behind(error)) is None:
+        return None
+    outages.start_afresh()
+    return OutagePage(outage)
 
 
 def _render_error(status: HTTPStatus, heading: str, explanation: str, template: str = "error.html") -> HttpResponse:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from queueconf.web.apps.accounts.models import User
+from queueconf.web.common import outages
 
 logger = logging.getLogger(__name__)
 
@@ -17,10 +18,15 @@ class AnswerHealthChecks(MiddlewareMixin):
         if request.path_info not in ("/healthz", "/healthz/"):
             return None
         try:
-            User.objects.exists()  # SQLite answers SELECT 1 without opening its file.
+            User.objects.exists()
+            outages.try_writing()
         except Error as error:
             logger.error("The health check cannot use the database: %s", error)
-            return _text_response("The database cannot be used.", HTTPStatus.SERVICE_UNAVAILABLE)
+            problem = outages.outage_behind(error) or "The database cannot be used."
+            outages.start_afresh()
+            response = _text_response(problem, HTTPStatus.SERVICE_UNAVAILABLE)
+            response["Retry-After"] = outages.RETRY_AFTER_SECONDS
+            return response
         return _text_response("ok", HTTPStatus.OK)
 
 

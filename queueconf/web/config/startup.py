@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.core.signals import request_started
 from django.db import DatabaseError
 
-from queueconf.web.common import environment, schema
+from queueconf.web.common import environment, outages, schema
 
 SETTINGS = "queueconf.web.config.settings"
 
@@ -62,14 +62,17 @@ def load() -> None:
 
 
 def start() -> None:
-    """Loads Django and migrates the database. Any number of processes may do so at once."""
+    """Loads Django and migrates the database, which must be writable. Any number of processes may do so at once."""
     configure()
     load()
     try:
         with schema.lock():
             _refuse_later_database()
             call_command("migrate", interactive=False, verbosity=0)
+        outages.try_writing()
     except DatabaseError as error:
+        if (outage := outages.outage_behind(error)) in (outages.Outage.READ_ONLY, outages.Outage.FULL):
+            raise ImproperlyConfigured(f"{outage} From {schema.database_name()}: {error}") from None
         raise ImproperlyConfigured(f"The database cannot be used: {error}") from None
 
 
