@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field
 
 from queueconf.core.bundle.approvals import ApprovalRecord, IntermediateRevisions
 from queueconf.core.bundle.archive import MANIFEST, SUMS, pack
+from queueconf.core.bundle.native_files import FileWriter
 from queueconf.core.bundle.rollout_files import rollout_members, step_folders
 from queueconf.core.bundle.salt_state import state_members
-from queueconf.core.protocols.capabilities import write_export
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec import specfile
@@ -44,7 +44,8 @@ def build(
     earlier: Mapping[str, bytes] | None = None,
 ) -> bytes:
     """Returns the bundle's zip. `earlier` holds the native files of the configuration that this one follows."""
-    members = write_export(scheduler, spec, earlier)
+    writer = FileWriter(scheduler)
+    members = writer.write(spec, earlier)
     own_names = {specfile.SPEC_FILE, UNAPPROVED, MANIFEST, SUMS, *((_REPORT, _FORWARD, _BACK) if attachments else ())}
     if taken := sorted(members.keys() & own_names):
         raise InputError(f"A bundle has a {taken[0]} of its own. Give the configuration's file another name.")
@@ -52,8 +53,8 @@ def build(
     if record.caveat:
         members[UNAPPROVED] = f"{record.caveat}\n".encode()
     if attachments:
-        members |= _attachment_members(scheduler, attachments)
-    members |= state_members(scheduler, spec, attachments.plan if attachments else None, earlier)
+        members |= _attachment_members(scheduler, attachments, writer)
+    members |= state_members(scheduler, spec, attachments.plan if attachments else None, earlier, writer)
     manifest = {
         "kind": specfile.MANIFEST_KIND,
         "format": 1,
@@ -78,7 +79,7 @@ def build(
     return pack(members)
 
 
-def _attachment_members(scheduler: Scheduler, attachments: RolloutAttachments) -> dict[str, bytes]:
+def _attachment_members(scheduler: Scheduler, attachments: RolloutAttachments, writer: FileWriter) -> dict[str, bytes]:
     forward = f"From {attachments.start} to this configuration."
     if attachments.is_assumed:
         forward += " No revision was marked as deployed, so it is assumed that the cluster runs that one."
@@ -86,8 +87,8 @@ def _attachment_members(scheduler: Scheduler, attachments: RolloutAttachments) -
     back = f"From this configuration back to {attachments.start}."
     return {
         _REPORT: attachments.report,
-        **rollout_members(scheduler, attachments.plan, _FORWARD, forward),
-        **rollout_members(scheduler, attachments.way_back, _BACK, back),
+        **rollout_members(scheduler, attachments.plan, _FORWARD, forward, writer),
+        **rollout_members(scheduler, attachments.way_back, _BACK, back, writer),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from queueconf.core.bundle.native_files import FileWriter
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.rollout import NO_STEPS, RolloutPlan, RolloutStep
 
@@ -14,12 +15,14 @@ _ABANDONING = (
 )
 
 
-def rollout_members(scheduler: Scheduler, plan: RolloutPlan, folder: str, heading: str = "") -> dict[str, bytes]:
+def rollout_members(
+    scheduler: Scheduler, plan: RolloutPlan, folder: str, heading: str = "", writer: FileWriter | None = None
+) -> dict[str, bytes]:
     """Returns the instructions, then a folder for each step that has files, all under `folder`."""
     members: dict[str, bytes] = {}
     paragraphs = [heading, plan.impossible, plan.restart]
     for number, (place, step) in enumerate(step_folders(plan), 1):
-        files = step_files(scheduler, step)
+        files = step_files(scheduler, step, writer)
         payloads = {f"api/{name}": body for name, body in step.payloads}
         members |= {f"{folder}/{place}/{name}": data for name, data in (files | payloads).items()}
         aim, *how = step.text.split("\n")
@@ -40,8 +43,8 @@ def rollout_members(scheduler: Scheduler, plan: RolloutPlan, folder: str, headin
     return {f"{folder}/STEPS.txt": f"{text}\n".encode()} | members
 
 
-def step_files(scheduler: Scheduler, step: RolloutStep) -> dict[str, bytes]:
-    return (scheduler.write(step.spec) if step.spec else {}) | dict(step.scripts)
+def step_files(scheduler: Scheduler, step: RolloutStep, writer: FileWriter | None = None) -> dict[str, bytes]:
+    return ((writer or scheduler).write(step.spec) if step.spec else {}) | dict(step.scripts)
 
 
 def step_folders(plan: RolloutPlan) -> Iterator[tuple[str, RolloutStep]]:

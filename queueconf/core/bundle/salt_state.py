@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from queueconf.core.protocols.capabilities import ReloadPlan, ReloadsByCommand, require, write_export
+from queueconf.core.bundle.native_files import FileWriter
+from queueconf.core.protocols.capabilities import ReloadPlan, ReloadsByCommand, require
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.rollout import RolloutPlan, StepKind
 from queueconf.core.spec.model import SaltState, Spec
@@ -42,14 +43,19 @@ echo The old files are back in place."""
 
 
 def state_members(
-    scheduler: Scheduler, spec: Spec, plan: RolloutPlan | None, earlier: Mapping[str, bytes] | None = None
+    scheduler: Scheduler,
+    spec: Spec,
+    plan: RolloutPlan | None,
+    earlier: Mapping[str, bytes] | None = None,
+    writer: FileWriter | None = None,
 ) -> dict[str, bytes]:
     """Returns the bundle's members under salt/, or none if the spec asks for no state."""
     if spec.salt is None:
         return {}
     reloader, name = require(scheduler, ReloadsByCommand), spec.salt.name
     # The last step's files also undo what only the earlier configuration had.
-    files = write_export(scheduler, (plan.steps[-1].spec if plan and plan.steps else None) or spec, earlier)
+    last = (plan.steps[-1].spec if plan and plan.steps else None) or spec
+    files = (writer or FileWriter(scheduler)).write(last, earlier)
     reload = reloader.reload(spec, spec.salt)
     builder = _StateBuilder(spec.salt, posixpath.normpath(spec.salt.folder or reloader.default_folder), reload, files)
     members = _sls_files(builder, plan) | {source: files[file] for file, source in builder.sources.items()}

@@ -3,14 +3,17 @@ import json
 import subprocess
 import zipfile
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 from queueconf.core import bundle
-from queueconf.core.spec.model import Spec
+from queueconf.core.edits import apply_edits
+from queueconf.core.spec.model import SaltState, Spec
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
 from tests.paths import FORMAT_1
 from tests.schedulers.yarn.files.samples import AWKWARD, MAIN_FILE, YARN, exported, imported, imported_folder
+from tests.web.samples import setting, spec_of, xml
 
 # Written once by format 1. Never regenerate them: they stand for the files that users have kept.
 SPEC = imported(AWKWARD)
@@ -89,3 +92,16 @@ def test_a_zip_bomb_is_refused():
 def test_another_zip_gets_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         imported(data, "given.zip")
+
+
+def test_each_spec_is_written_once_though_its_files_are_in_three_places(monkeypatch):
+    old = spec_of(xml()).model_copy(update={"salt": SaltState()})
+    new = apply_edits(old, setting("7"))
+    attachments = bundle.RolloutAttachments(b"", YARN.plan(old, new), YARN.plan(new, old), "revision 1", old.digest())
+    write = mock.Mock(wraps=YARN.write)
+    monkeypatch.setattr(type(YARN), "write", write)
+    archive = opened(bundle.build(YARN, new, APPROVED, attachments))
+    assert write.call_count == 2
+    copies = {archive.read(folder + MAIN_FILE) for folder in ("", "rollout/1-apply/", "salt/queueconf/files/")}
+    assert copies == {YARN.write(new)[MAIN_FILE]}
+    assert archive.read(f"rollback/1-apply/{MAIN_FILE}") == xml().encode()
