@@ -8,6 +8,7 @@ from django.db import connection, models
 from queueconf.core.changes.impact.excerpts import excerpts
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.values import LoggedValue
+from queueconf.web.common.compressed import CompressedTextField
 
 APPEND_ONLY = "The audit log is only ever added to."
 _Model = TypeVar("_Model", bound=models.Model)
@@ -49,8 +50,8 @@ class Event(AppendOnly):
     summary = models.TextField()
     # What the actor wrote with the action.
     comment = models.TextField(blank=True)
-    # The edits that the action made, as JSON.
-    edits = models.TextField(blank=True)
+    # The edits that the action made, as JSON. An upload's hold its whole file.
+    edits = CompressedTextField(blank=True)
     cluster = models.ForeignKey("clusters.Cluster", models.PROTECT, null=True, related_name="events")
     change_number = models.PositiveIntegerField(null=True)
     # The id of the cluster that this action deleted. The triggers allow deleting only the events of such a cluster.

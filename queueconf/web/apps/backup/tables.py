@@ -10,6 +10,7 @@ from django.db.models.functions import Cast, Length
 
 from queueconf.web.apps.backup.archive import TableHeader, TableRow
 from queueconf.web.common.batches import rows_in_batches
+from queueconf.web.common.compressed import as_stored
 from queueconf.web.common.refusals import Refused
 
 # A batch is limited in bytes as well as in rows, since one row can hold a whole bundle.
@@ -111,15 +112,17 @@ def tables_of(state: ProjectState) -> dict[str, Table]:
     return {table.name: table for table in sorted(tables, key=lambda table: table.name)}
 
 
-def _select_expression(field: "models.Field[Any, Any]") -> models.F | Cast:
+def _select_expression(field: "models.Field[Any, Any]") -> models.Expression:
     """Selects JSON as its text, since Python has one None for both SQL's NULL and JSON's null."""
-    return Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else models.F(field.attname)
+    if isinstance(field, models.JSONField):
+        return Cast(field.attname, models.TextField())
+    return models.ExpressionWrapper(models.F(field.attname), as_stored(field))
 
 
 def _database_value(field: "models.Field[Any, Any]", value: object) -> Any:
     if value is None or isinstance(field, models.JSONField):
         return value
-    return field.get_db_prep_save(field.to_python(value), connection)
+    return as_stored(field).get_db_prep_save(field.to_python(value), connection)
 
 
 def _batches(rows: Iterable[TableRow]) -> Iterator[list[TableRow]]:

@@ -11,6 +11,7 @@ from queueconf.evaluation.comparison import impact_between
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_by_digest
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster, Revision
+from queueconf.web.common.compressed import CompressedTextField
 from queueconf.web.common.locations import Location
 
 
@@ -40,7 +41,7 @@ class Change(models.Model):
     editors = models.ManyToManyField(User, related_name="+")
     base = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     # The base, the edits and the digest of their result share a row, so that a reader never sees them disagree.
-    edits_json = models.TextField(default="[]")
+    edits_json = CompressedTextField(default="[]")
     digest = models.CharField(max_length=64)
     # How many edits each step added. Undo takes back one step.
     step_sizes = models.JSONField(default=list)

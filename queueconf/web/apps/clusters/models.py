@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 from queueconf.core.spec.model import Spec
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_by_digest
 from queueconf.web.apps.accounts.models import Group, User
+from queueconf.web.common.compressed import CompressedBinaryField, CompressedTextField
 
 
 class Role(models.IntegerChoices):
@@ -169,9 +170,9 @@ class Revision(models.Model):
     title = models.CharField(max_length=200)
     digest = models.CharField(max_length=64)
     # Text, since PostgreSQL's jsonb would reorder the queues.
-    spec_json = models.TextField()
+    spec_json = CompressedTextField()
     # Stored, so that an upgrade of queueconf cannot change what was approved.
-    bundle = models.BinaryField()
+    bundle = CompressedBinaryField()
     # The scheduler and its version, so that a list of clusters need not read their specs.
     scheduler_title = models.CharField(max_length=100)
     approved = models.BooleanField()

@@ -8,6 +8,8 @@ import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import call_command
 from django.db import connection
+from django.db.models import BinaryField
+from django.db.models.functions import Cast
 from django_tasks_db.models import DBTaskResult
 
 from queueconf.evaluation import cache
@@ -58,7 +60,8 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     session.update({"_messages": "hunter2", "other": 1})
     session.save()
     # What is stored compressed is looked for by a piece of it.
-    packed = [bytes(cluster.latest.bundle)[200:230], bytes(cluster.job_lists.get().packed)[10:40]]
+    bundle = cluster.revisions.values_list(Cast("bundle", BinaryField()), flat=True).latest("number")
+    packed = [bundle[-100:-70], bytes(cluster.job_lists.get().packed)[10:40]]
     words = WORDS + [each if connection.vendor == "sqlite" else each.hex().encode() for each in packed]
     others, digest, before = rows_of_others(cluster), cluster.latest.content.digest, stored_bytes(url, tmp_path)
     assert [word for word in words if word not in before] == []
