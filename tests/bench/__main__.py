@@ -2,10 +2,12 @@
 
 import sys
 
-from tests.bench import files, history, mesos, pages, simulation, validation
+from tests.bench import commands, editing, files, memory, mesos, pages, rechecking, simulation, storage, waiting
 from tests.bench.figure import HEAD
 
-PARTS = {part.__name__.rpartition(".")[2]: part for part in (validation, files, pages, history, simulation, mesos)}
+EDITS = (rechecking, editing, commands, waiting, memory, storage)
+SCALING = (files, pages, simulation, mesos)
+PARTS = {part.__name__.rpartition(".")[2]: (part,) for part in EDITS + SCALING} | {"edits": EDITS, "scaling": SCALING}
 
 
 def main(names):
@@ -13,10 +15,11 @@ def main(names):
         return f"The parts are {', '.join(PARTS)}."
     print(HEAD)
     missed = False
-    for name in names or PARTS:
-        for figure in PARTS[name].figures():
-            print(figure, flush=True)
-            missed |= figure.is_missed
+    for name in names or ("edits", "scaling"):
+        for part in PARTS[name]:
+            for figure in part.figures():
+                print(figure, flush=True)
+                missed |= figure.is_missed
     return missed
 
 

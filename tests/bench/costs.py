@@ -2,7 +2,6 @@
 
 import gc
 import time
-import tracemalloc
 from statistics import fmean
 
 from tests.bench.figure import Figure
@@ -19,14 +18,14 @@ def cpu_seconds(prepare, size):
     return time.process_time() - start
 
 
-def peak_bytes(prepare, size):
-    work = prepare(size)
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+def together(*prepares):
+    """Joins several pieces of work into one."""
+
+    def prepare(size):
+        works = [each(size) for each in prepares]
+        return lambda: [work() for work in works]
+
+    return prepare
 
 
 def time_growth(name, prepare, most):
@@ -37,7 +36,3 @@ def time_growth(name, prepare, most):
     ]
     large, small = map(min, zip(*rounds, strict=True))
     return Figure(name, large, small, f"at {SMALL:,}", most)
-
-
-def memory_growth(name, prepare, most):
-    return Figure(name, peak_bytes(prepare, LARGE), peak_bytes(prepare, SMALL), f"at {SMALL:,}", most, "MB")

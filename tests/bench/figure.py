@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-_UNITS = {"s": (1, ".3f"), "ms": (1e3, ".1f"), "kB": (1e-3, ",.0f"), "MB": (1e-6, ",.0f")}
+_UNITS = {"s": (1, ".2f"), "ms": (1e3, ",.1f"), "kB": (1e-3, ",.0f"), "MB": (1e-6, ",.0f")}
 HEAD = "| Measure | Measured | Against | | Ratio | At most |\n|---|--:|--:|---|--:|--:|"
 
 
@@ -22,5 +22,5 @@ class Figure(NamedTuple):
     def __str__(self):
         scale, digits = _UNITS[self.unit]
         amounts = [f"{each * scale:{digits}} {self.unit}" for each in (self.measured, self.reference)]
-        ratio, most = f"{self.measured / self.reference:.2f}", f"{self.most}" + ", **missed**" * self.is_missed
+        ratio, most = f"{self.measured / self.reference:.3g}", f"{self.most:.3g}" + ", **missed**" * self.is_missed
         return f"| {' | '.join([self.name, *amounts, self.against, ratio, most])} |"

@@ -4,7 +4,7 @@ from functools import partial
 
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
-from tests.bench.costs import time_growth
+from tests.bench.costs import time_growth, together
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.words import EXPIRING, V1, V2
 
@@ -66,17 +66,10 @@ def waiting(count):
     return work
 
 
-JOBS = {
-    "Submit 10,000 jobs, v2 parent": partial(submitting, V2_PARENT),
-    "The same, not legacy": partial(submitting, V2_PARENT | NOT_LEGACY),
-    "Submit 10,000 jobs, v1 parent": partial(submitting, V1_PARENT),
-    "The same, strict": partial(submitting, V1_PARENT | STRICT),
-    "The same, not legacy and not strict": partial(submitting, V1_PARENT | NOT_LEGACY),
-    "Finish 10,000 jobs, while all but five wait": finishing,
-    "Finish and wait, until all queues expire": waiting,
-}
+PARENTS = [V2_PARENT, V2_PARENT | NOT_LEGACY, V1_PARENT, V1_PARENT | STRICT, V1_PARENT | NOT_LEGACY]
 
 
 def figures():
-    for name, prepare in JOBS.items():
-        yield time_growth(name, prepare, 15)
+    under_each = together(*(partial(submitting, conf) for conf in PARENTS))
+    yield time_growth("Submit 10,000 jobs, under five kinds of parent", under_each, 15)
+    yield time_growth("Finish 10,000 jobs, and let their queues expire", together(finishing, waiting), 15)

@@ -1,4 +1,4 @@
-"""Valid YARN configurations of any size, with the keys that queues usually have."""
+"""Valid YARN configurations of any size: plain ones in two shapes, and one like a large company's."""
 
 import json
 from collections import defaultdict
@@ -51,6 +51,9 @@ PRESETS = {
     "adhoc": {"ordering-policy": "fair", "user-limit-factor": "2"},
     "small": {"maximum-capacity": "40", "user-limit-factor": "4"},
 }
+LARGE = 6_011
+# The server leaves a tree of this size to its worker.
+JUST_LARGE = 311
 DIVISIONS, RULES, SCENARIOS = 10, 300, 20
 # Only these divisions may use the label.
 LABELLED = ("root.div0", "root.div1")
@@ -134,5 +137,4 @@ def leaf_edit(spec, number=0):
     return setting(f"{5 + number}w", leaf(spec, number), "capacity")
 
 
-def top_level_edit():
-    return setting("13", "root.div4", "capacity") + setting("7", "root.div5", "capacity")
+TOP_LEVEL_EDIT = setting("13", "root.div4", "capacity") + setting("7", "root.div5", "capacity")

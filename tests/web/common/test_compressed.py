@@ -101,7 +101,7 @@ def test_a_change_to_611_queues_adds_under_200_kb_and_is_restored_whole(kind, tm
         growth, bundles = {}, {}
         for name, start in {
             "leaf": lambda: edit(trees.leaf_edit(spec)),
-            "top level": lambda: edit(trees.top_level_edit()),
+            "top level": lambda: edit(trees.TOP_LEVEL_EDIT),
             "rule": lambda: edit(rule_edit),
             "upload": lambda: upload(admin, imported, files(trees.leaf_edit(spec)), imported.latest)[0],
         }.items():
