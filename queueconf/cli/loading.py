@@ -78,13 +78,17 @@ class LoadedFile:
             # Such a scheduler has no refresh. The running configuration adds only its usage snapshot to the verdict.
             usage = self.load_other(previous).usage
             return self.scheduler.resolve(self.spec.model_copy(update={"usage": self.spec.usage or usage}))
-        refresher, old = require(self.scheduler, Refreshes), self.load_other(previous)
-        if why := why_no_verdict(self.scheduler, old, self.scheduler.resolve(old), self.spec):
+        require(self.scheduler, Refreshes)
+        old, new_tree = self.load_other(previous), self.evaluated.tree
+        # Checking FILE first leaves only the queues that differ to be checked in the old one.
+        new_tree.errors()
+        old_tree = self.scheduler.reusing(new_tree).resolve(old)
+        if why := why_no_verdict(self.scheduler, old, old_tree, self.spec):
             cause = f"There is no verdict on a refresh from {previous}: {why}."
             if old.version != self.spec.version:
                 cause += f" It is read as {old.version}, FILE as {self.spec.version}; --scheduler-version sets both."
             raise InputError(cause)
-        return refresher.refresh(old, self.spec)
+        return require(self.scheduler.reusing(old_tree, new_tree), Refreshes).refresh(old, self.spec)
 
 
 def read_files(path: Path) -> list[InputFile]:

@@ -27,20 +27,28 @@ class ExpandedText(NamedTuple):
     recipe: Recipe
 
 
+class _ExpandedQueue(NamedTuple):
+    plain: QueueSpec
+    # What it counts towards the limit on the expanded spec's size.
+    size: int
+    has_braces: bool
+
+
 class Composition:
     """A spec together with `plain`, the same spec with all presets and expressions expanded."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, similar: "Composition | None" = None) -> None:
+        """The queues that `spec` has in common with the spec of `similar` are not expanded again."""
         self.spec = spec
-        self.variables = Variables(spec.layers)
+        if similar and (similar.spec.layers, similar.spec.presets) != (spec.layers, spec.presets):
+            similar = None
+        self.variables: Variables = similar.variables if similar else Variables(spec.layers)
         self._size = 0
         self._presets = {name: self._expand_values(values) for name, values in spec.presets.items()}
         site = spec.site and spec.site.model_copy(update={"set": self._expand_values(spec.site.set)})
-        queues = spec.queues
-        # One search through the text of all queues is much quicker than one for each queue.
-        texts = "\n".join([text for queue in queues.values() for text in queue.set.values()])
-        if has_expression(texts) or any(queue.presets for queue in queues.values()):
-            queues = {path: self._expand_queue(queue) for path, queue in queues.items()}
+        # Only the queues that have presets, or a text with a brace.
+        self._expanded: dict[str, _ExpandedQueue] = self._expand_queues(similar)
+        queues = spec.queues | {path: queue.plain for path, queue in self._expanded.items()}
         sections = {"settings": self._expand_values(spec.settings), "other": self._expand_values(spec.other)}
         # The spec without layers, presets or expressions, as the scheduler is given it. An expression that has an
         # error stays as it was written.
@@ -85,7 +93,8 @@ class Composition:
         for where, text, location in self._located_texts(has_expression):
             if error := self.variables.evaluate(text).error:
                 yield _bad_expression(where, error, **location)
-        for preset in sorted(self.queues_by_preset.keys() - self.spec.presets.keys()):
+        listed = {name for queue in self.spec.queues.values() for name in queue.presets}
+        for preset in sorted(listed - self.spec.presets.keys()):
             for path in self.queues_by_preset[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
 
@@ -109,8 +118,10 @@ class Composition:
             yield f"{at.name} of {at.queue}" if at.queue else at.name, text, {"queue": at.queue, "address": at}
 
     def _own_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[Address, str]]:
+        """Yields the wanted texts that are written directly on keys. Only a text with a brace can be wanted."""
         places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
-        for section, path in places + [(Section.QUEUE, path) for path in self.spec.queues]:
+        places += [(Section.QUEUE, path) for path, queue in self._expanded.items() if queue.has_braces]
+        for section, path in places:
             for name, text in self.spec.values_in(section, path).items():
                 if is_wanted(text):
                     yield Address(section=section, queue=path, name=name), text
@@ -120,14 +131,26 @@ class Composition:
             return values
         return self._count_size({name: self.expand(text).text for name, text in values.items()})
 
+    def _expand_queues(self, similar: "Composition | None") -> dict[str, _ExpandedQueue]:
+        written, known = (similar.spec.queues, similar._expanded) if similar else ({}, {})
+        expanded = {}
+        for path, queue in self.spec.queues.items():
+            other = written.get(path)
+            if other is queue or (other and other.set == queue.set and other.presets == queue.presets):
+                if same := known.get(path):
+                    expanded[path] = same
+                    self._size += same.size
+            elif (has_braces := "{" in "".join(queue.set.values())) or queue.presets:
+                size_before = self._size
+                expanded[path] = _ExpandedQueue(self._expand_queue(queue), self._size - size_before, has_braces)
+        self._count_size({})
+        return expanded
+
     def _expand_queue(self, queue: QueueSpec) -> QueueSpec:
-        own = self._expand_values(queue.set)
-        if own is queue.set and not queue.presets:
-            return queue
         values: dict[str, str] = {}
         for preset in queue.presets:
             values |= self._count_size(self._presets.get(preset, {}))
-        return QueueSpec.model_construct(set=values | own)
+        return QueueSpec.model_construct(presets=(), set=values | self._expand_values(queue.set))
 
     def _count_size(self, values: dict[str, str]) -> dict[str, str]:
         """Returns the values, after counting them towards the limit on the expanded spec's size."""

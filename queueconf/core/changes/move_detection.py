@@ -29,7 +29,7 @@ _Trait = tuple[str, str, str]
 def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, str]:
     """Maps the old path of each likely move to its new one, except `known` moves and queues that go with a parent."""
     moves = dict(known)
-    if not all(removed_and_added(old, new, moves)):
+    if old.queues.keys() == new.queues.keys() == moves.keys() or not all(removed_and_added(old, new, moves)):
         return {}
     before, after = _Subtrees(old), _Subtrees(new)
     for _ in range(_MAX_ROUNDS):

@@ -3,7 +3,7 @@
 A scheduler has a capability by having its members. Test for one with `isinstance`, or insist on it with `require`.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
 from queueconf.core.edits import Edit, prepare_all
@@ -31,6 +31,14 @@ class SimulatesJobs(Protocol):
 
     def simulate(self, spec: Spec) -> Simulation:
         """Starts a new simulation of a scheduler that runs `spec`."""
+
+
+@runtime_checkable
+class RecallsSimulations(Protocol):
+    """Can tell that a simulation would go just as it did for a similar spec. See `Scheduler.reusing`."""
+
+    def recall_or_simulate(self, spec: Spec, name: Hashable, play: Callable[[Simulation], T]) -> T:
+        """Returns what `play` makes of a new simulation. `name` stands for all that `play` does."""
 
 
 @runtime_checkable

@@ -1,7 +1,7 @@
 """Defines the errors and warnings that checking a spec finds, and applies waivers to them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from queueconf.core.edits import Edit
@@ -34,7 +34,8 @@ class Finding:
     address: Address | None = None
     file: str = ""
     line: int | None = None
-    fix: Fix | None = None
+    # A fix can hold an edit for each of thousands of queues, which would be slow to hash.
+    fix: Fix | None = field(default=None, hash=False)
     # The waiver's reason, if this warning is waived.
     waived: str = ""
     # The preset or the layer that holds the value at fault.

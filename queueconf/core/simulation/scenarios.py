@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from queueconf.core.protocols.assumed_size import Sizing
-from queueconf.core.protocols.capabilities import SimulatesJobs, require
+from queueconf.core.protocols.assumed_size import KnownShare
+from queueconf.core.protocols.capabilities import RecallsSimulations, SimulatesJobs, require
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.protocols.tree import Simulation, Tree
+from queueconf.core.protocols.tree import Simulation
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import format_percent
@@ -43,13 +44,42 @@ class ScenarioResult:
         return Finding(BROKEN_CODE, Severity.ERROR, message, scenario=self.scenario.name, trace=self.outcome.trace)
 
 
+class PlayedScenario(NamedTuple):
+    """What became of a scenario's jobs, whatever it expects."""
+
+    outcomes: tuple[JobOutcome, ...]
+    # What the last job's queue is guaranteed of the job's partition, if there is such a queue and partition.
+    share: KnownShare | None
+
+
 def start_simulation(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
     """Starts a simulation, from the scheduler snapshot if `with_reply` is set, and else from the static tree."""
-    return require(scheduler, SimulatesJobs).simulate(spec if with_reply else spec.model_copy(update={"live": None}))
+    return require(scheduler, SimulatesJobs).simulate(_starting_spec(spec, with_reply=with_reply))
+
+
+def _starting_spec(spec: Spec, *, with_reply: bool) -> Spec:
+    return spec if with_reply or spec.live is None else spec.model_copy(update={"live": None})
+
+
+def play_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> PlayedScenario:
+    events = (*scenario.before, scenario.submit)
+
+    def play(simulation: Simulation) -> PlayedScenario:
+        played = [play_event(simulation, event) for event in events]
+        outcomes, tree = tuple(job for job in played if isinstance(job, JobOutcome)), simulation.tree
+        queue, label = tree.find(outcomes[-1].placed or ""), outcomes[-1].result.partition
+        return PlayedScenario(
+            outcomes, scheduler.sizing.share(queue, label) if queue and label in tree.partitions else None
+        )
+
+    if isinstance(scheduler, RecallsSimulations):
+        return scheduler.recall_or_simulate(_starting_spec(spec, with_reply=scenario.with_reply), events, play)
+    return play(start_simulation(scheduler, spec, with_reply=scenario.with_reply))
 
 
 def run_scenarios(scheduler: Scheduler, spec: Spec) -> list[ScenarioResult]:
     """Runs each scenario in a fresh simulation. Call it only for a spec that the scheduler would start with."""
+    scheduler = scheduler.reusing(scheduler.resolve(spec))
     return [run_scenario(scheduler, spec, scenario) for scenario in spec.scenarios]
 
 
@@ -59,10 +89,7 @@ def broken_findings(results: Iterable[ScenarioResult]) -> Iterator[Finding]:
 
 def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> ScenarioResult:
     """Runs one scenario. It is broken only if it fails whatever the files that were not supplied may say."""
-    simulation = start_simulation(scheduler, spec, with_reply=scenario.with_reply)
-    played = [play_event(simulation, event) for event in scenario.before]
-    earlier = [job for job in played if isinstance(job, JobOutcome)]
-    outcome = simulation.submit(scenario.submit)
+    (*earlier, outcome), share = play_scenario(scheduler, spec, scenario)
     crashes = [job for job in (*earlier, outcome) if job.is_fatal]
     if crash := next((job for job in crashes if job.result.is_sure), None):
         return ScenarioResult(
@@ -77,7 +104,7 @@ def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Scenar
         # An earlier job may or may not have created a queue that takes a part of the guarantee.
         if doubted := next((job for job in earlier if not job.result.is_sure), None):
             return ScenarioResult(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
-        result = _check_guarantee(scenario, outcome, simulation.tree, scheduler.sizing)
+        result = _check_guarantee(scenario, outcome, share)
     unsure = next((job for job in (outcome, *crashes) if not job.result.is_sure), None)
     # A guarantee that falls short breaks the scenario despite the doubt, as long as the job can get no other queue.
     if unsure and not (result.fault and possibilities):
@@ -125,12 +152,11 @@ def _describe_mismatch(expect: Expectation, outcome: JobOutcome) -> str:
     return f"The job of {outcome.submission.user} should {wanted}, but {found}."
 
 
-def _check_guarantee(scenario: Scenario, outcome: JobOutcome, tree: Tree, sizing: Sizing) -> ScenarioResult:
+def _check_guarantee(scenario: Scenario, outcome: JobOutcome, share: KnownShare | None) -> ScenarioResult:
     expect, path, label = scenario.expect, outcome.placed or "", outcome.result.partition
-    queue = tree.find(path)
-    if queue is None or label not in tree.partitions:
+    if share is None:
         return ScenarioResult(scenario, outcome, f"There is no label {label} for {path} to be guaranteed any of.")
-    fraction, amounts = sizing.share(queue, label)
+    fraction, amounts = share
     if expect.fraction is not None and fraction is not None:
         shortfall = _fraction_shortfall(fraction, expect.fraction, expect.guaranteed)
     elif expect.fraction is None and amounts is not None:

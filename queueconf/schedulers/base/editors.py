@@ -84,6 +84,9 @@ class BaseComparer:
     non_queue_kinds: Sequence[str] = ()
     headline_values: Sequence[str] = ()
 
+    def is_unchanged(self, path: str) -> bool:
+        return False
+
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
         return list(dict.fromkeys(field.name for queue in (new, old) for field in queue.fields()))
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from queueconf.core.results.findings import Finding, Severity, waive_and_sort
 from queueconf.core.results.verdicts import Verdict
-from queueconf.core.spec.model import NodeGroup, Spec
+from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.base.tree import add_full_keys
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import caveats, placement, refresh, startup
+from queueconf.schedulers.yarn.check.refresh_reach import reach_of_refresh
 from queueconf.schedulers.yarn.resolve import resourcemanagers, v1_parents
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.resolve.reach import Reach
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.all_warnings import find_warnings
 from queueconf.schedulers.yarn.warn.refresh_differences import differences_from_restart
@@ -24,6 +26,7 @@ class CheckedYarnTree(YarnTree):
     """
 
     _cached_verdict_findings: list[Finding] | None = None
+    _cached_findings: list[Finding] | None = None
 
     def errors(self) -> Sequence[Finding]:
         return [
@@ -34,7 +37,12 @@ class CheckedYarnTree(YarnTree):
         return Verdict.from_findings(self._verdict_findings())
 
     def findings(self) -> Sequence[Finding]:
-        return self._findings
+        if self._cached_findings is None:
+            # The tree of a start, which has no dynamic queues. Once walked it is large, so it is not kept.
+            started = YarnTree(self.config.at_start)
+            found = [*self._findings_of_this_run(started), *find_warnings(started)]
+            self._cached_findings = waive_and_sort(found, self.spec.waivers)
+        return self._cached_findings
 
     def findings_without_advice(self) -> Sequence[Finding]:
         return waive_and_sort(self._findings_of_this_run(), self.spec.waivers)
@@ -54,11 +62,12 @@ class CheckedYarnTree(YarnTree):
         return self._cached_verdict_findings
 
     def _refusals(self, started: YarnTree | None) -> list[Finding]:
+        started = started or YarnTree(self.config.at_start)
         if not (self.running and self.parsed):
-            started = started or YarnTree(self.config.at_start)
             found = list(startup.all_findings(started))
             return found if Verdict.from_findings(found).refuses else [*found, *_on_becoming_active(started)]
-        on_reading = list(startup.all_findings(self.parsed))
+        on_reading = list(startup.scheduler_findings(self.parsed))
+        on_reading += (finding for queue in self.parsed.walk(self.reach) for finding in startup.queue_findings(queue))
         # YARN checks siblings again once it has merged them, in another order.
         reported = {
             (finding.code, finding.queue, finding.unbalanced)
@@ -69,7 +78,7 @@ class CheckedYarnTree(YarnTree):
         return [
             *on_reading,
             *(finding for finding in on_merging if (finding.code, finding.queue, finding.unbalanced) not in reported),
-            *placement.check_rules(self),
+            *placement.check_rules(self if self.dynamic_parents or self.reach.is_everything else started),
             *caveats.refresh_caveats(self.running, self),
         ]
 
@@ -78,38 +87,34 @@ class CheckedYarnTree(YarnTree):
         remarks = differences_from_restart(self) if self.running else caveats.check_live_queues(self)
         return [*self._verdict_findings(started), *remarks]
 
-    @cached_property
-    def _findings(self) -> list[Finding]:
-        # The tree of a start, which has no dynamic queues. Once walked it is large, so it is not kept.
-        started = YarnTree(self.config.at_start)
-        return waive_and_sort([*self._findings_of_this_run(started), *find_warnings(started)], self.spec.waivers)
 
-
-def after_refresh(before_refresh: YarnTree, new: Spec) -> CheckedYarnTree:
-    """Returns the tree of a ResourceManager that ran `before_refresh` and has now read `new`."""
-    parsed = YarnTree(new, before_refresh)
-    tree = CheckedYarnTree(parsed.config, before_refresh, parsed)
-    for queue in tree.walk():
+def after_refresh(running: YarnTree, new: Config, reach: Reach | None = None) -> CheckedYarnTree:
+    """Returns the tree of a ResourceManager that had the tree `running` and has now read `new`."""
+    parsed = YarnTree(new, running)
+    tree = CheckedYarnTree(parsed.config, running, parsed)
+    tree.reach = reach or reach_of_refresh(running, new)
+    for queue in tree.switched_queues:
         if queue.before_refresh and queue.kind is QueueKind.MANAGED:
             v1_parents.regrant_capacity(queue)
     tree.invalidate_shares()
     return tree
 
 
-def failover_errors(loaded: Spec, present: Spec) -> Sequence[Finding]:
+def failover_errors(loaded: Config, present: Config) -> Sequence[Finding]:
     """Returns the errors that a standby which started with `loaded` meets when it becomes active.
 
     It does so by refreshing to `present`, before any node has registered.
     """
     unregistered = {"nodes": (NodeGroup(count=0, resources="memory-mb=1"),), "live": None}
-    standby = YarnTree(loaded.model_copy(update=unregistered))
-    return after_refresh(standby, present.model_copy(update=unregistered)).errors()
+    standby, target = (config.similar(config.spec.model_copy(update=unregistered)) for config in (loaded, present))
+    # The nodes have no say in which queues a refresh reaches, and with the real ones that is mostly known already.
+    return after_refresh(YarnTree(standby), target, reach_of_refresh(YarnTree(loaded), present)).errors()
 
 
 def _on_becoming_active(tree: YarnTree) -> Iterator[Finding]:
     """Checks a refresh from the file to itself, since with HA every ResourceManager starts as a standby."""
     if tree.get(resourcemanagers.HA_ENABLED) and refresh.may_refuse_unchanged(tree):
-        for finding in failover_errors(tree.spec, tree.spec):
+        for finding in failover_errors(tree.config, tree.config):
             yield replace(
                 finding, message=f"With HA, becoming active takes a refresh, which would fail. {finding.message}"
             )

@@ -1,14 +1,17 @@
 """Implements the Scheduler protocol for YARN's Capacity Scheduler, by naming the function that does each part."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
 
-from queueconf.core.protocols.tree import Simulation
+from queueconf.core.protocols.tree import Simulation, Tree
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Spec
 from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
 from queueconf.schedulers.yarn.files import (
@@ -26,11 +29,15 @@ from queueconf.schedulers.yarn.files import (
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.sizing import YarnSizing
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import commands, salt_reload
 from queueconf.schedulers.yarn.rollout.planner import plan
 from queueconf.schedulers.yarn.running_trees import busy_tree, refreshed_tree, running_tree
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
+
+T = TypeVar("T")
 
 
 class Yarn(BaseScheduler):
@@ -66,14 +73,12 @@ class Yarn(BaseScheduler):
     validate_spec = staticmethod(validation.validate_spec)
     prepare = staticmethod(edit_validation.prepare_edit)
     is_secret_key = staticmethod(daemon_files.is_secret_key)
-    resolve = staticmethod(running_tree)
-    refresh = staticmethod(refreshed_tree)
-    plan = staticmethod(plan)
     reload = staticmethod(salt_reload.reload)
     notices = staticmethod(notices.import_notices)
     write = staticmethod(write.write)
 
-    def __init__(self) -> None:
+    def __init__(self, similar: Sequence[Config] = ()) -> None:
+        self._similar = similar
         self.connector = YarnConnector(self)
 
     def can_read(self, files: Sequence[InputFile]) -> bool:
@@ -101,5 +106,30 @@ class Yarn(BaseScheduler):
     def children_key(self, path: str) -> str:
         return keys.queue_key(path, "queues")
 
+    def reusing(self, *trees: Tree) -> "Yarn":
+        configs = (tree.config.at_start for tree in trees if isinstance(tree, YarnTree))
+        return Yarn(list(dict.fromkeys([*configs, *self._similar])))
+
+    def resolve(self, spec: Spec) -> CheckedYarnTree:
+        return running_tree(Config.of(spec, self._similar))
+
+    def refresh(self, old: Spec, new: Spec) -> CheckedYarnTree:
+        return refreshed_tree(old, new, self._similar)
+
+    def plan(self, old: Spec, new: Spec) -> RolloutPlan:
+        return plan(old, new, self._similar)
+
     def simulate(self, spec: Spec) -> Simulation:
-        return YarnSimulation(busy_tree(spec))
+        return YarnSimulation(busy_tree(Config.of(spec, self._similar)))
+
+    def recall_or_simulate(self, spec: Spec, name: Hashable, play: Callable[[Simulation], T]) -> T:
+        config = Config.of(spec, self._similar)
+
+        def simulate() -> tuple[T, set[str]]:
+            tree = busy_tree(config)
+            result = play(YarnSimulation(tree))
+            # The jobs meet only the queues that were looked up, and their ancestors.
+            found = {queue.path for queue in tree.found_queues}
+            return result, found - {above.path for queue in tree.found_queues for above in [*queue.lineage()][1:]}
+
+        return config.results.placed((name, spec.live), simulate)

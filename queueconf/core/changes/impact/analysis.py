@@ -26,13 +26,16 @@ from queueconf.core.spec.model import Spec
 
 def compute_impact(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] = ()) -> Impact:
     """Compares two specs. Without the `edits` from old to new, a queue that moved is one removed and another added."""
-    pairing = QueuePairing(scheduler.resolve(old), scheduler.resolve(new), edits)
+    old_tree = scheduler.resolve(old)
+    new_tree = scheduler.reusing(old_tree).resolve(new)
+    scheduler = scheduler.reusing(old_tree, new_tree)
+    tree_comparer = scheduler.editors.properties.tree_comparer(old_tree, new_tree)
+    pairing = QueuePairing(old_tree, new_tree, edits, tree_comparer.is_unchanged)
     premises = [
         _without_common_lines(premise)
         for premise in premise_differences(pairing.old.composition.plain, pairing.new.composition.plain)
     ]
     keys = ChangedKeys(scheduler, pairing)
-    tree_comparer = scheduler.editors.properties.tree_comparer(pairing.old, pairing.new)
     old_only, new_only = _version_only_properties(scheduler, pairing) if old.version != new.version else ((), ())
     files = tuple(changed_files(scheduler, old, new))
     cause_finder = CauseFinder(scheduler, pairing, keys, tree_comparer, premises, [file.name for file in files])

@@ -56,7 +56,8 @@ class ChangedKeys:
         seen_before, seen_after = {place.before for place in places}, {place.after for place in places}
         unbuilt = (self._old.spec.queues.keys() - seen_before) | (self._new.spec.queues.keys() - seen_after)
         self.unbuilt = [
-            ("" if path in seen_before else path, "" if path in seen_after else path) for path in sorted(unbuilt)
+            ("" if path in seen_before else path, "" if path in seen_after else path)
+            for path in sorted(pairing.without_unchanged(unbuilt))
         ]
         places += [_Place(Section.QUEUE, *paths) for paths in self.unbuilt]
         found = [(place, key) for place in places for key in self._changed_in(place)]

@@ -183,7 +183,7 @@ def _paths_named(name: str, pairing: QueuePairing) -> list[str]:
     """Returns the paths that a job may mean: it can ask by short name, or for a queue that is yet to be created."""
     if pairing.paths.parent(name):
         return [name]
-    return [pair.old.path for pair in pairing.pairs if pair.old and pair.old.name == name]
+    return [queue.path for queue in pairing.old.walk() if queue.name == name]
 
 
 def from_cluster_settings(

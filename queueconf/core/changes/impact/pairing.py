@@ -1,6 +1,6 @@
 """Pairs each queue of the old tree with the same queue in the new tree, following moves and renames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from queueconf.core.changes.impact.model import MoveKind
@@ -33,11 +33,15 @@ def identity_edits(edits: Sequence[Edit]) -> tuple[Edit, ...]:
 
 
 class QueuePairing:
-    def __init__(self, old: Tree, new: Tree, edits: Sequence[Edit]) -> None:
+    """`pairs` leaves out the queues below one that `is_unchanged`, unless a queue moves."""
+
+    def __init__(self, old: Tree, new: Tree, edits: Sequence[Edit], is_unchanged: Callable[[str], bool]) -> None:
         self.old, self.new = old, new
         self.paths = old.composition.spec.paths
         self.moves = QueueMoves(identity_edits(edits), self.paths)
-        before, after = ({queue.path: queue for queue in tree.walk()} for tree in (old, new))
+        self._is_unchanged = is_unchanged if not identity_edits(edits) else lambda path: False
+        self._unchanged_parents: set[str] = set()
+        before, after = ({queue.path: queue for queue in self._walk(tree)} for tree in (old, new))
         former = {now: path for path in before if (now := self.moves.surviving_path(path)) in after}
         # A queue that was removed and added again is the same queue to the scheduler.
         taken = set(former.values())
@@ -46,6 +50,20 @@ class QueuePairing:
         taken = set(former.values())
         self.pairs += [QueuePair(queue, None) for path, queue in before.items() if path not in taken]
         self._pair_by_queue: dict[Queue, QueuePair] = {queue: pair for pair in self.pairs for queue in pair if queue}
+
+    def _walk(self, tree: Tree) -> Iterator[Queue]:
+        waiting = list(reversed(tree.roots))
+        while waiting:
+            yield (queue := waiting.pop())
+            if not self._is_unchanged(queue.path):
+                waiting += reversed(queue.children)
+            elif queue.has_children:
+                self._unchanged_parents.add(queue.path)
+
+    def without_unchanged(self, paths: Iterable[str]) -> set[str]:
+        """Drops the paths that `pairs` has left out."""
+        prefixes = tuple(parent + self.paths.separator for parent in self._unchanged_parents)
+        return {path for path in paths if not path.startswith(prefixes)}
 
     def is_listed(self, pair: QueuePair) -> bool:
         """Whether the spec lists the queue. It does not list a dynamic queue, or a node that is derived from others."""
@@ -62,10 +80,10 @@ class QueuePairing:
 
     def has(self, queue: Queue) -> bool:
         """Whether the queue is a lasting part of either tree, and not one that was temporarily created."""
-        return queue in self._pair_by_queue
+        return queue in self._pair_by_queue or not queue.dynamic
 
     def pair_of(self, queue: Queue) -> QueuePair:
-        return self._pair_by_queue.get(queue) or self._pair_trial_queue(queue)
+        return self._pair_by_queue.get(queue) or self._pair_by_name(queue)
 
     def new_path_of(self, path: str) -> str:
         """Returns where the queue that had this path is now, or would be if it were created, or "" if it is gone."""
@@ -92,8 +110,8 @@ class QueuePairing:
             return MoveKind.MOVED
         return MoveKind.CARRIED if old.name == new.name else MoveKind.RENAMED
 
-    def _pair_trial_queue(self, queue: Queue) -> QueuePair:
-        """Pairs a dynamic queue that was temporarily created, under the same name on both sides."""
+    def _pair_by_name(self, queue: Queue) -> QueuePair:
+        """Pairs a queue that is not in `pairs`: an unchanged one, or a dynamic one that was temporarily created."""
         assert queue.parent
         old, new = self.pair_of(queue.parent)
         return QueuePair(

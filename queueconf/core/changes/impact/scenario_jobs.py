@@ -4,11 +4,9 @@ from queueconf.core.changes.impact.model import JobImpact, MovedJob
 from queueconf.core.changes.impact.pairing import QueuePairing
 from queueconf.core.protocols.capabilities import SimulatesJobs
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.results.traces import JobOutcome
 from queueconf.core.simulation import scenarios
-from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.events import Submission
-from queueconf.core.spec.model import Scenario, Spec
+from queueconf.core.spec.model import Spec
 
 
 def compare_scenario_jobs(scheduler: Scheduler, pairing: QueuePairing) -> JobImpact:
@@ -30,7 +28,7 @@ def compare_scenario_jobs(scheduler: Scheduler, pairing: QueuePairing) -> JobImp
             return JobImpact(total, why_not_run=f"{scheduler.title} would not start {when} the change")
     moved, unsure = [], 0
     for scenario in distinct.values():
-        before, after = _outcomes(scheduler, old.spec, scenario), _outcomes(scheduler, new.spec, scenario)
+        before, after = (scenarios.play_scenario(scheduler, side.spec, scenario).outcomes for side in (old, new))
         for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
             if now.result.differs_from(was.result, pairing.moves):
                 why = now.cause.detail if now.placed and now.result.is_sure else now.cause.in_one_line
@@ -43,9 +41,3 @@ def compare_scenario_jobs(scheduler: Scheduler, pairing: QueuePairing) -> JobImp
 def _simulator_input(spec: Spec) -> object:
     """Returns all that can affect a job, for comparing. The queues' order is added, since dicts compare without it."""
     return spec.model_copy(update={"scenarios": (), "waivers": ()}), list(spec.queues)
-
-
-def _outcomes(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> list[JobOutcome]:
-    simulation = scenarios.start_simulation(scheduler, spec, with_reply=scenario.with_reply)
-    results = [play_event(simulation, event) for event in (*scenario.before, scenario.submit)]
-    return [result for result in results if isinstance(result, JobOutcome)]

@@ -68,6 +68,9 @@ class ComparedValue(NamedTuple):
 class TreeComparer(Protocol):
     """Compares two trees. The parameters `old` and `new` are the same queue in the old tree and in the new one."""
 
+    def is_unchanged(self, path: str) -> bool:
+        """Returns True only if the queues below this one, and their keys, are surely the same in both trees."""
+
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
         """Returns the names of all values that differ, in display order. It may include some that do not."""
 

@@ -62,10 +62,10 @@ def check_within_cluster(queue: YarnQueue) -> Iterator[Finding]:
 
 def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
     """If the cluster's maximum was not supplied, states for each resource how large the queues need it to be."""
-    if tree.config.site.whole or not any(MAXIMUM_ALLOCATION in key for key in tree.config.raw):
+    if tree.config.site.whole:
         return
     largest: dict[str, tuple[int, YarnQueue, str]] = {}
-    for queue in tree.walk():
+    for queue in _one_queue_for_each_maximum(tree):
         for name, resource, amount in amounts_above_cluster(queue, assumed=True):
             if resource not in largest or amount > largest[resource][0]:
                 largest[resource] = amount, queue, name
@@ -80,11 +80,22 @@ def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
         )
 
 
+def _one_queue_for_each_maximum(tree: YarnTree) -> Iterator[YarnQueue]:
+    """Yields the queues that may have a maximum allocation of their own, but only the first of those that are alike."""
+    config, names = tree.config, (MAXIMUM_ALLOCATION, *keys.ALLOCATION_PARTS)
+    first_paths: dict[tuple[str | None, ...], str] = {}
+    for path in config.layout.in_order(set(map(config.layout.owner, config.allocation_keys))):
+        first_paths.setdefault(tuple(config.raw.get(keys.queue_key(path, name)) for name in names), path)
+    yield from filter(None, map(tree.find, first_paths.values()))
+    # A template may give one to a plan queue's default child.
+    yield from (child for queue in tree.switched_queues if queue.is_plan for child in queue.children)
+
+
 class ShrinkDetector:
     """Finds leaves whose maximum allocation a refresh would lower. It skips the work where no such key changed."""
 
     def __init__(self, *trees: YarnTree) -> None:
-        old, new = ({key: tree.text(key) for key in tree.config.raw if MAXIMUM_ALLOCATION in key} for tree in trees)
+        old, new = ({key: tree.text(key) for key in tree.config.allocation_keys} for tree in trees)
         self._has_same_keys = old == new
 
     def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:

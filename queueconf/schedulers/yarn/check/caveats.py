@@ -9,7 +9,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import uncertainty
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.resolve import calculator, resource_types
-from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -50,7 +49,7 @@ def check_default_calculator(tree: YarnTree, before: YarnTree | None = None) -> 
         return
     before = before or tree.running
     on_nodes = {name for total in tree.spec.partitions().values() for name in total}.difference(resource_types.BUILT_IN)
-    if names := sorted(on_nodes.union(resource_types.custom_resources_in(tree.config, "capacity"))):
+    if names := sorted(on_nodes.union(tree.config.custom_resources_in("capacity"))):
         hint = f"This cluster seems to have {format_list(names)}"
     elif before and before.calculator.dominant:
         hint = "This cluster may have further resources, since it ran with the dominant calculator"
@@ -87,9 +86,8 @@ def check_core_site_keys(tree: YarnTree) -> Iterator[Finding]:
     config = tree.config.at_start
     if not (in_core := set(config.from_core_site()) - config.site.shadowed.keys()):
         return
-    used = {name for text in config.raw.values() if "${" in text for name in VARIABLE.findall(text)}
     for key in sorted(in_core - config.own.keys()):
-        if key in used or key.startswith(keys.PREFIX):
+        if key in config.variables or key.startswith(keys.PREFIX):
             message = (
                 f"Only {keys.CORE_FILE} sets {key}. A start reads that file, but a refresh or a failover does not, "
                 f"and then fails or goes on without it. Move it to {keys.SITE_FILE}."

@@ -29,11 +29,14 @@ _READ_BY_BOTH = (
 def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
     for row in SCHEDULER_WIDE.values():
         key = keys.key_for(row.name)
-        if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
+        if key in tree.config.raw and tree.spec.version in row.versions:
+            found: list[Finding] = []
             if row.site_only or (key in _READ_BY_BOTH and not (tree.running and "priority" in key)):
-                yield from check_parses(tree, key, row.type, site=True)
+                found += check_parses(tree, key, row.type, site=True)
             if not row.site_only or key in _READ_BY_BOTH:
-                yield from check_parses(tree, key, row.type)
+                found += check_parses(tree, key, row.type)
+            if found and _is_read(tree, row):
+                yield from found
     for name in tree.parse_context.resource_names:
         for end in ("minimum", "maximum"):
             yield from check_parses(tree, keys.resource_type_key(name, f"{end}-allocation"), types.LONG)
@@ -93,8 +96,9 @@ def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
 def check_label_keys(tree: YarnTree) -> Iterator[Finding]:
     for key in tree.config.label_keys:
         path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
-        is_seen = tree.release.indexes_labels or tree.find(path.removesuffix(".").removesuffix("." + keys.V1_TEMPLATE))
-        if is_seen and (not path or "." not in rest):
+        if path and "." in rest:
+            continue
+        if tree.release.indexes_labels or tree.find(path.removesuffix(".").removesuffix("." + keys.V1_TEMPLATE)):
             message = f"A key with {keys.LABELS} needs a queue before it, and a label and a property after it."
             yield make_finding(tree, "bad-label-key", message, keys.address_of(key, tree.spec).queue, key)
 

@@ -1,11 +1,13 @@
 """Lists the code of every finding, and makes findings. Programs rely on the codes, so never rename or reuse one."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from queueconf.core import compose
 from queueconf.core.results.findings import Finding, Fix, Severity
 from queueconf.core.simulation import scenarios
+from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn.check import uncertainty, warning_codes
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -84,16 +86,26 @@ def make_finding(
 
     An error becomes a warning if it holds only under a `condition`, or if there is a reason to be `unsure` of it.
     """
-    found = Finding(code, CODES[code].severity, message, queue, key, fix=fix)
-    if key:
-        origin = tree.config.origin(key, site=site)
-        found = replace(found, address=origin.address, file=origin.file, line=origin.line, preset=origin.recipe.preset)
+    found = _with_origin(tree, Finding(code, CODES[code].severity, message, queue, key, fix=fix), site=site)
     if condition:
         return replace(found, severity=Severity.WARNING, condition=condition)
     if found.severity is Severity.ERROR and (why := unsure or uncertainty.why_unsure(tree, queue, code, key)):
         message = f"{message} That is not sure, since {why}."
         return replace(found, severity=Severity.WARNING, message=message, prevents_verdict=True)
     return replace(found, prevents_verdict=True) if code in _WITHOUT_VERDICT else found
+
+
+def _with_origin(tree: YarnTree, finding: Finding, *, site: bool) -> Finding:
+    if not finding.key:
+        return finding
+    origin = tree.config.origin(finding.key, site=site)
+    return replace(finding, address=origin.address, file=origin.file, line=origin.line, preset=origin.recipe.preset)
+
+
+def with_current_lines(tree: YarnTree, saved: Iterable[Finding]) -> Iterator[Finding]:
+    """Points saved findings at this tree's files. They may be from a file that has the same keys on other lines."""
+    for finding in saved:
+        yield _with_origin(tree, finding, site=bool(finding.address and finding.address.section is Section.SITE))
 
 
 def queue_finding(

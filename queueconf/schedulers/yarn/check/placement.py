@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check.codes import make_finding
+from queueconf.schedulers.yarn.check.codes import make_finding, with_current_lines
 from queueconf.schedulers.yarn.check.parsing import check_parses
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, VARIABLES, PlacementAction, Rule
@@ -31,6 +31,10 @@ def check_rule_classes(tree: YarnTree) -> Iterator[Finding]:
 
 
 def check_rules(tree: YarnTree) -> Iterator[Finding]:
+    return with_current_lines(tree, tree.until_placement_changes(check_rules, lambda: list(_rule_findings(tree))))
+
+
+def _rule_findings(tree: YarnTree) -> Iterator[Finding]:
     for key, problem in tree.rules.problems:
         yield make_finding(tree, "bad-rule", problem, key=key)
     if tree.rules.missing_file:

@@ -20,7 +20,7 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
     """Takes the tree that runs, the new file's tree as parsed, and the result of merging the two."""
     # Removed queues are grouped under the topmost one, so that a whole subtree gives one error.
     gone: dict[YarnQueue, list[YarnQueue]] = {}
-    for old in running.walk():
+    for old in running.walk(merged.reach):
         if old.is_v1_leaf or old.is_reservation:
             continue
         if new := parsed.find(old.path):
@@ -29,7 +29,7 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
             gone.setdefault(next((ancestor for ancestor in old.lineage() if ancestor in gone), old), []).append(old)
     yield from (_removal_finding(removed, parsed) for removed in gone.values())
     shrinking = allocations.ShrinkDetector(running, merged)
-    for queue in merged.walk():
+    for queue in merged.walk(merged.reach):
         if queue.before_refresh:
             yield from _check_surviving_queue(queue, queue.before_refresh, shrinking)
         yield from queues.check_one_capacity_type(queue)
@@ -38,11 +38,11 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
         yield from parsing.check_parses(merged, keys.key_for("user.max-parallel-apps"), types.INTEGER)
 
 
-def may_refuse_unchanged(tree: YarnTree) -> bool:
+def may_refuse_unchanged(started: YarnTree) -> bool:
     """A quick test of whether refreshing this tree to itself could fail. For most trees it cannot."""
-    return bool(tree.config.from_core_site()) or any(
+    return bool(started.config.from_core_site()) or any(
         queue.is_v1_parent or (not (queue.is_leaf or queue.child_names) and (queue.is_absolute or queue.labels[1:]))
-        for queue in tree.walk()
+        for queue in (started.root, *started.switched_queues)
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check import allocations, caveats, cluster, monitors, placement, queues, siblings
+from queueconf.schedulers.yarn.check.codes import with_current_lines
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -44,7 +45,15 @@ def queue_findings(queue: YarnQueue) -> Iterator[Finding]:
     yield from queues.check_plan_queue(queue)
 
 
-def all_findings(tree: YarnTree) -> Iterator[Finding]:
-    yield from scheduler_findings(tree)
-    for queue in tree.walk():
-        yield from queue_findings(queue)
+def all_findings(started: YarnTree) -> Iterator[Finding]:
+    yield from scheduler_findings(started)
+    yield from with_current_lines(started, (finding for _, finding in started.for_each_queue(_findings_with_path)))
+
+
+def paths_with_findings(started: YarnTree) -> list[str]:
+    """Returns the queues whose checks find anything, which need not be those that the findings are about."""
+    return [path for path, _ in started.for_each_queue(_findings_with_path)]
+
+
+def _findings_with_path(queue: YarnQueue) -> Iterator[tuple[str, Finding]]:
+    return ((queue.path, finding) for finding in queue_findings(queue))

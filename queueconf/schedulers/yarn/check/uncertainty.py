@@ -4,7 +4,7 @@ import re
 
 from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve import resource_types, resourcemanagers
+from queueconf.schedulers.yarn.resolve import resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -24,7 +24,6 @@ _ERRORS_BY_KEY_ENDING: dict[str, tuple[str, ...] | None] = {
 }
 # The keys whose change takes a restart. The list of monitors is not one: a refresh starts and stops those.
 READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != keys.MONITOR_POLICIES]
-_WEIGHT_VECTOR = re.compile(r"=[\d.]+w\s*\]")
 # A change to these may lower a maximum allocation that we do not know, which a refresh refuses.
 _ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
@@ -62,9 +61,9 @@ def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> 
     if disputed := [why for key, why in conflicting_site_keys(tree).items() if can_cause_error(key, code)]:
         return min(disputed)
     if tree.calculator.dominant and not config.knows_resource_types:
-        if code in _AMOUNT_ERRORS and (names := resource_types.custom_resources_in(config, "capacity")):
+        if code in _AMOUNT_ERRORS and (names := config.custom_resources_in("capacity")):
             return f"{min(names)} counts only if {keys.RESOURCE_TYPES_FILE} lists it, and in the unit given there"
-        if code == "mixed-capacity" and any(map(_WEIGHT_VECTOR.search, config.own.values())):
+        if code == "mixed-capacity" and config.has_weight_vector:
             return f"a vector is a weight only if it names every resource of {keys.RESOURCE_TYPES_FILE}"
     for key, variable in config.unresolved.items():
         other = keys.address_of(key, tree.spec).queue

@@ -4,8 +4,9 @@ It also expands ${variables}, and knows the file and line of each key.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from enum import Enum, auto
 from functools import cached_property
 
@@ -14,12 +15,19 @@ from queueconf.core.results.provenance import Assumption, Candidate, CandidateSt
 from queueconf.core.spec.model import Site, Spec
 from queueconf.schedulers.yarn import keys, releases
 from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
+from queueconf.schedulers.yarn.resolve import resource_types
+from queueconf.schedulers.yarn.resolve.layout import Layout
+from queueconf.schedulers.yarn.resolve.reach import reach_between
+from queueconf.schedulers.yarn.resolve.saved_results import SavedResults
 from queueconf.schedulers.yarn.values.types import BadValue
 
 MAX_SUBSTITUTIONS = 20
 MAX_EXPANDED_LENGTH = 2_000_000
 VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 
+_WEIGHT_VECTOR = re.compile(r"=[\d.]+w\s*\]")
+# The fields of a spec from which its keys, and their origins, follow.
+_KEY_FIELDS = ("queues", "settings", "other", "site", "presets", "layers", "files", "renamed")
 NO_SITE = Assumption("site", f"No whole {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for missing keys.")
 NO_RESOURCE_TYPES = Assumption(
     "resource-types",
@@ -41,14 +49,20 @@ class VariableScope(Enum):
 
 
 class Config:
-    """A spec's keys: `site` has those of the site files, `own` those of capacity-scheduler.xml, and `raw` both."""
+    """A spec's keys: `site` has those of the site files, `own` those of capacity-scheduler.xml, and `raw` both.
 
-    def __init__(self, spec: Spec, *, on_refresh: bool = False) -> None:
+    It never changes, so all trees of the spec share it, and through it the `results` of checking them.
+    """
+
+    def __init__(self, spec: Spec, similar: Sequence["Config"] = (), *, at_start: "Config | None" = None) -> None:
+        """Takes over from the `similar` ones whatever still holds. With `at_start`, it reads as a refresh does."""
         self.spec = spec
-        self.composition = Composition(spec)
+        self._at_start = at_start
+        nearest = min(similar, key=lambda other: abs(len(other.spec.queues) - len(spec.queues)), default=None)
+        self.composition: Composition = Composition(spec, nearest.composition if nearest else None)
         self.site = self.composition.plain.site or Site()
         # The keys that are missing here because a refresh, unlike a start, does not read core-site.xml.
-        self.core_site_keys: frozenset[str] = frozenset(self.from_core_site() if on_refresh else ())
+        self.core_site_keys: frozenset[str] = frozenset(self.from_core_site() if at_start else ())
         if self.core_site_keys:
             self.site = _without_core_site(self.site, self.core_site_keys)
         self.own = keys.native_values(self.composition.plain)
@@ -57,11 +71,52 @@ class Config:
             self.raw.pop(key, None)
             if key in self.site.set:
                 self.raw[key] = self.site.set[key]
+        self._similar_layout: Layout | None = nearest.layout if nearest else None
+        self.results: SavedResults = SavedResults((reach_between(other, self), other.results) for other in similar)
 
-    @cached_property
+    @classmethod
+    def of(cls, spec: Spec, similar: Sequence["Config"] = ()) -> "Config":
+        """Returns the spec's keys, which may be those of one of `similar`."""
+        for other in similar:
+            if other.spec is spec:
+                return other
+        for other in similar:
+            has_same_keys = all(getattr(other.spec, name) is getattr(spec, name) for name in _KEY_FIELDS)
+            if has_same_keys and other.spec.version == spec.version:
+                return other._on_other_cluster(spec)
+        return cls(spec, similar)
+
+    def similar(self, spec: Spec) -> "Config":
+        """Returns the keys of a spec that is much like this one's."""
+        return Config.of(spec, [self.at_start])
+
+    def _on_other_cluster(self, spec: Spec) -> "Config":
+        """Returns the same keys, for a spec that has other nodes, or another snapshot, scenarios or waivers."""
+        twin = copy(self)
+        twin.spec, twin.composition = spec, Composition(spec, self.composition)
+        if spec.nodes != self.spec.nodes:
+            twin.results = SavedResults()
+        return twin
+
+    @property
     def at_start(self) -> "Config":
         """The same spec as a start reads it, which unlike a refresh includes core-site.xml."""
-        return Config(self.spec) if self.core_site_keys else self
+        return self._at_start or self
+
+    def on_refresh(self) -> "Config":
+        return Config(self.spec, at_start=self) if not self._at_start and self.from_core_site() else self
+
+    @cached_property
+    def layout(self) -> Layout:
+        lists = {key: self.text_or_empty(key) for key in self.raw if key.endswith(".queues")}
+        return self._similar_layout if self._similar_layout and self._similar_layout.lists == lists else Layout(lists)
+
+    def text_or_empty(self, key: str) -> str:
+        """Returns a key's expanded value, or "" if it is not set or cannot be expanded."""
+        try:
+            return self.text(key) or ""
+        except BadValue:
+            return ""
 
     def from_core_site(self) -> list[str]:
         return [key for key in self.site.set if self.site.sources.get(key) == keys.CORE_FILE]
@@ -109,23 +164,74 @@ class Config:
         found: list[str] = []
         waiting = [raw]
         while waiting:
-            for name in VARIABLE.findall(waiting.pop()):
-                name = re.sub(r"^(env\..*?):?-.*", r"\1", name, flags=re.S)
+            for name in map(_without_default, VARIABLE.findall(waiting.pop())):
                 if name not in found:
                     found.append(name)
                     waiting.append(self.raw.get(name, ""))
         return [name for name in found if name not in self.raw and name not in self.core_site_keys]
 
     @cached_property
+    def with_variables(self) -> dict[str, str]:
+        """The keys whose value has a ${variable}."""
+        return {key: raw for key, raw in self.raw.items() if "${" in raw}
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that those values use. An environment variable is here with its default, and without."""
+        names = {name for raw in self.with_variables.values() for name in VARIABLE.findall(raw)}
+        return names | set(map(_without_default, names))
+
+    @cached_property
     def unresolved(self) -> dict[str, str]:
         """Maps each key to a variable in its value that no file defines and that has no default."""
         found = {}
-        for key, raw in self.raw.items():
+        for key, raw in self.with_variables.items():
             with suppress(BadValue):
-                match = VARIABLE.search(self.expand(raw)) if "${" in raw and key.startswith("yarn.") else None
+                match = VARIABLE.search(self.expand(raw)) if key.startswith("yarn.") else None
                 if match and self._variable(match[1]) is None and match[1] not in self.core_site_keys:
                     found[key] = match[1]
         return found
+
+    @cached_property
+    def _with_amounts(self) -> dict[str, str]:
+        return {key: text for key, text in self.own.items() if "=" in text}
+
+    @cached_property
+    def _custom_resources(self) -> dict[str, dict[str, str]]:
+        return {}
+
+    def custom_resources_in(self, ending: str) -> dict[str, str]:
+        """Maps each custom resource that a key with this ending names to the first such key."""
+        if ending not in self._custom_resources:
+            self._custom_resources[ending] = resource_types.custom_resources_in(self._with_amounts, ending)
+        return self._custom_resources[ending]
+
+    @cached_property
+    def has_weight_vector(self) -> bool:
+        return any(map(_WEIGHT_VECTOR.search, self._with_amounts.values()))
+
+    @cached_property
+    def keys_by_owner(self) -> dict[str, list[str]]:
+        """The keys with the scheduler's prefix, by the deepest static queue that each starts with, or else under ""."""
+        found: dict[str, list[str]] = {}
+        path, head = "", None
+        for key in self.raw:
+            # Neighbours mostly start alike.
+            if head != (head := key.rpartition(".")[0]):
+                path = self.layout.owner(key)
+            if path or key.startswith(keys.PREFIX):
+                found.setdefault(path, []).append(key)
+        return found
+
+    @cached_property
+    def allocation_keys(self) -> list[str]:
+        return [key for key in self.raw if "maximum-allocation" in key]
+
+    @cached_property
+    def switched_paths(self) -> list[str]:
+        """The static queues that have a key which may let YARN create queues there, or make them plan queues."""
+        endings = (keys.V1 + "enabled", keys.V2 + "enabled", ".reservable")
+        return self.layout.in_order({self.layout.owner(key) for key in self.raw if key.endswith(endings)})
 
     def knows(self, key: str) -> bool:
         """Whether we know what the site sets this key to. A whole yarn-site.xml also shows that a key is not set."""
@@ -199,7 +305,8 @@ class Config:
 
     @cached_property
     def label_keys(self) -> list[str]:
-        return [key for key in self.raw if f"{keys.LABELS}." in key and key.startswith(keys.PREFIX)]
+        part = keys.LABELS + "."
+        return [key for key in self.raw if part in key and key.startswith(keys.PREFIX)]
 
     @cached_property
     def labels_by_path(self) -> dict[str, set[str]]:
@@ -220,6 +327,10 @@ class Config:
                 if user and (releases.RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
                     users.setdefault(path, []).append(user)
         return users
+
+
+def _without_default(variable: str) -> str:
+    return re.sub(r"^(env\..*?):?-.*", r"\1", variable, flags=re.S)
 
 
 def _without_core_site(site: Site, lost: Container[str]) -> Site:

@@ -56,7 +56,7 @@ class YarnQueue:
         self.is_reservation: bool = creation_method is CreationMethod.RESERVATION
         self.dynamic: bool = creation_method is not CreationMethod.STATIC
         self.sees_template_only: bool = self.is_v1_leaf and not tree.release.has_full_v1_leaves
-        self.child_names = [] if self.dynamic else keys.child_names(tree.text(self.key("queues")))
+        self.child_names: Sequence[str] = () if self.dynamic else tree.config.layout.child_names.get(self.path, ())
         # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
         self.has_v2: bool = creation_method is CreationMethod.V2_PARENT or (
             not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
@@ -81,6 +81,7 @@ class YarnQueue:
         self.live_state = ""
         self.applications: int = self.before_refresh.applications if self.before_refresh else 0
         self.held_back: int = self.before_refresh.held_back if self.before_refresh else 0
+        self._listed_children: dict[str, YarnQueue] = {}
         self._child_queues: list[YarnQueue] | None = None
         self._values: dict[str, Resolved] = {}
         self._configured_shares: dict[str, configured_shares.ConfiguredShare] = {}
@@ -112,12 +113,17 @@ class YarnQueue:
                     self._child_queues = self._make_children()
         return self._child_queues
 
+    def listed_child(self, name: str) -> "YarnQueue":
+        """Returns the child with one of `child_names`, without making its siblings."""
+        return self._listed_children.get(name) or self._listed_children.setdefault(
+            name, YarnQueue(self.tree, self, name)
+        )
+
     def _make_children(self) -> list["YarnQueue"]:
         if self.is_plan:
             children = [YarnQueue(self.tree, self, f"{self.name}-default", CreationMethod.RESERVATION)]
         else:
-            by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
-            children = [by_name[name] for name in self.child_names]
+            children = [self.listed_child(name) for name in self.child_names]
         return carryover.merge_children(self, self.before_refresh, children) if self.before_refresh else children
 
     @property
@@ -151,6 +157,7 @@ class YarnQueue:
             if queue.stopped:
                 queue.live_state = carryover.STOPPED
                 del queue._values["state"]
+        self.tree.invalidate_shares()
 
     @property
     def summary(self) -> str:

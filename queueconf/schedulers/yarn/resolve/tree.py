@@ -1,7 +1,7 @@
 """Defines YarnTree: a spec's queues and settings, as the ResourceManager holds them after a start or a refresh."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from queueconf.schedulers.yarn.resolve import calculator, queue_kinds, resource_
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_RESOURCE_TYPES, NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach
 from queueconf.schedulers.yarn.resolve.rules import RuleSet, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
@@ -32,6 +33,7 @@ NO_LIVE_QUEUES = Assumption(
 
 # For code that hands back the same subclass of tree that it was given.
 AnyTree = TypeVar("AnyTree", bound="YarnTree")
+T = TypeVar("T")
 
 
 class YarnTree:
@@ -46,7 +48,8 @@ class YarnTree:
         into the running one: pass it as `parsed` too. Trees of one spec can share its keys: pass another's `config` as
         `source`.
         """
-        self.config = source if isinstance(source, Config) else Config(source, on_refresh=running is not None)
+        config = source if isinstance(source, Config) else Config(source)
+        self.config = config.on_refresh() if running else config
         self.spec = spec = self.config.spec
         self.lock = threading.RLock()
         self.running = running
@@ -74,7 +77,11 @@ class YarnTree:
         self.root = YarnQueue(self, None, keys.ROOT)
         self.roots = [self.root]
         self._by_path = {keys.ROOT: self.root}
+        # The paths of the queues that have had dynamic children, other than a plan queue's default one.
+        self.dynamic_parents: dict[str, None] = dict(running.dynamic_parents) if running and parsed else {}
         self._opened: set[str] = set()
+        # After a refresh, the queues that may differ from what a start with the same file gives.
+        self.reach = Reach()
         # By path, the queue that YARN no longer finds, since it made a second one there.
         self.hidden_queues: dict[str, YarnQueue] = {}
         # By path, the kinds of dynamic queue whose templates were copied there, in order. The copies outlast the queue.
@@ -88,37 +95,93 @@ class YarnTree:
 
     def text(self, key: str) -> str:
         """Returns a key's expanded value, or "" if it is not set or cannot be expanded."""
-        try:
-            return self.config.text(key) or ""
-        except types.BadValue:
-            return ""
+        return self.config.text_or_empty(key)
 
     def is_true(self, key: str) -> bool:
         return key in self.config.raw and java.trim(self.text(key)).lower() == "true"
 
     def find(self, path: str) -> YarnQueue | None:
-        if path not in self._by_path:
-            # A listed name may itself hold dots, so this opens every prefix that turns out to be a queue.
-            for end in (index for index, character in enumerate(path) if character == "."):
-                if (above := self._by_path.get(path[:end])) and above.path not in self._opened:
-                    self._by_path |= {child.path: child for child in above.child_queues}
-                    self._opened.add(above.path)
+        if path not in self._by_path and path not in self.hidden_queues:
+            if parent := self.config.layout.parents.get(path):
+                self._by_path[path] = self._find_listed(parent).listed_child(path[len(parent) + 1 :])
+            else:
+                self._find_dynamic_above(path)
         return self._by_path.get(path)
 
-    def walk(self) -> Iterator[YarnQueue]:
-        return self.root.subtree()
+    def _find_listed(self, path: str) -> YarnQueue:
+        parent = self.config.layout.parents[path]
+        return self._find_listed(parent).listed_child(path[len(parent) + 1 :]) if parent else self.root
+
+    def _find_dynamic_above(self, path: str) -> None:
+        """Lists the dynamic queues on the way to a path that `add` did not make: a plan's, or those from a refresh."""
+        # A name may itself hold dots, so this tries every prefix.
+        for prefix in (path[:end] for end, character in enumerate(path) if character == "."):
+            above = self._find_listed(prefix) if prefix in self.config.layout.parents else self._by_path.get(prefix)
+            if above and prefix not in self._opened and (above.is_plan or prefix in self.dynamic_parents):
+                dynamic = (child for child in above.child_queues if child.dynamic)
+                self._by_path |= {child.path: child for child in dynamic if child.path not in self.hidden_queues}
+                self._opened.add(prefix)
+
+    @property
+    def found_queues(self) -> Collection[YarnQueue]:
+        """The queues that were looked up by path or added. Nothing alters any others, apart from their ancestors."""
+        return list(self._by_path.values())
+
+    def walk(self, reach: Reach = EVERYTHING) -> Iterator[YarnQueue]:
+        waiting = [self.root]
+        while waiting:
+            queue = waiting.pop()
+            if queue.path in reach.subtrees:
+                yield from queue.subtree()
+            elif queue.path in reach.single_queues:
+                yield queue
+                waiting += reversed(queue.children)
+
+    @property
+    def is_as_started(self) -> bool:
+        """Whether nothing has happened since the start, so that the keys alone decide everything about the tree."""
+        return self.running is None and self.generation == 0
+
+    def for_each_queue(self, check: Callable[[YarnQueue], Iterable[T]], name: Hashable = None) -> Sequence[T]:
+        """Returns what `check` yields for all queues, and runs it only on those for which that is not known.
+
+        It must read only what reach.py says that a queue's checks depend on, and yield no queue. Its results are saved
+        under `name`, or else under the function itself.
+        """
+
+        def run(reach: Reach) -> dict[str, list[T]]:
+            found: dict[str, list[T]] = {}
+            for queue in self.walk(reach):
+                if results := list(check(queue)):
+                    found.setdefault(self.config.layout.nearest(queue.path), []).extend(results)
+            return found
+
+        if not self.is_as_started:
+            return [result for queue in self.walk() for result in check(queue)]
+        return self.config.results.by_queue(name or check, run, self.config.layout)
+
+    def until_placement_changes(self, name: Hashable, work: Callable[[], T], paths: Collection[str] = ()) -> T:
+        """Returns `work()`, which may read the rules, each queue's path and kind, and the subtrees at `paths`."""
+        return self.config.results.placed(name, lambda: (work(), paths)) if self.is_as_started else work()
+
+    @property
+    def switched_queues(self) -> Iterator[YarnQueue]:
+        """The static queues that create queues or are plan queues, and perhaps a few others."""
+        return map(self._find_listed, self.config.switched_paths)
 
     @cached_property
-    def paths_by_name(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for queue in self.walk():
-            if queue.name != keys.ROOT:
-                paths.setdefault(queue.name, []).append(queue.path)
+    def paths_by_name(self) -> dict[str, tuple[str, ...]]:
+        paths = dict(self.config.layout.paths_by_name)
+        plans = [queue for queue in self.switched_queues if queue.is_plan]
+        for parent in dict.fromkeys(filter(None, [*plans, *map(self.find, self.dynamic_parents)])):
+            for child in (child for child in parent.children if child.dynamic):
+                paths[child.name] = (*paths.get(child.name, ()), child.path)
+        paths.pop(keys.ROOT, None)
         return paths
 
     def named(self, name: str) -> YarnQueue | None:
         """Finds a queue by its full path, or by a short name that only one queue has."""
-        paths = () if name.startswith(keys.ROOT + ".") else self.paths_by_name.get(name, ())
+        paths = () if name.partition(".")[0] == keys.ROOT else self.paths_by_name.get(name, ())
         return self.find(paths[0] if len(paths) == 1 else name)
 
     def is_ambiguous(self, name: str) -> bool:
@@ -136,14 +199,12 @@ class YarnTree:
         """Adds a dynamic queue. If its path is taken, the older queue stays in the tree but can no longer be found."""
         assert queue.parent
         self.note_templates(queue)
+        paths_by_name = self.paths_by_name
         if older := self.find(queue.path):
             self.hidden_queues.setdefault(queue.path, older)
-            # What is below the older one can still be found.
-            if older.child_names:
-                for other in self.walk():
-                    self.find(other.path)
-        elif "paths_by_name" in vars(self) and queue.name != keys.ROOT:
-            self.paths_by_name.setdefault(queue.name, []).append(queue.path)
+        elif queue.name != keys.ROOT:
+            paths_by_name[queue.name] = (*paths_by_name.get(queue.name, ()), queue.path)
+        self.dynamic_parents[queue.parent.path] = None
         queue.parent.child_queues.append(queue)
         self._by_path[queue.path] = queue
         self.generation += 1
@@ -151,7 +212,9 @@ class YarnTree:
     def remove(self, queue: YarnQueue) -> None:
         assert queue.parent
         if queue.name != keys.ROOT:
-            self.paths_by_name[queue.name].remove(queue.path)
+            self.paths_by_name[queue.name] = tuple(
+                path for path in self.paths_by_name[queue.name] if path != queue.path
+            )
         queue.parent.child_queues.remove(queue)
         del self._by_path[queue.path]
         self.invalidate_shares()
@@ -162,7 +225,7 @@ class YarnTree:
 
     @cached_property
     def rules(self) -> RuleSet:
-        return read_rules(self)
+        return self.config.results.placed(read_rules, lambda: (read_rules(self), ()))
 
     @cached_property
     def partitions(self) -> Mapping[str, Resources]:
@@ -226,6 +289,6 @@ class YarnTree:
             found.append(NO_SITE)
         elif not self.config.knows_resource_types:
             found.append(NO_RESOURCE_TYPES)
-        if any(self.config.unknown_variables(text) for text in raw.values() if "${" in text):
+        if any(self.config.unknown_variables(text) for text in self.config.with_variables.values()):
             found.append(NO_ENVIRONMENT)
         return found

@@ -4,17 +4,16 @@ YARN must accept every step's file both as a refresh and at a start.
 """
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.rollout import RolloutStep, StepKind
-from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_count, format_list
-from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import startup
 from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree, after_refresh
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import commands
@@ -43,7 +42,7 @@ class DryRun:
     def __init__(self, old_file: YarnTree) -> None:
         old = old_file.spec
         # A drain changes the tree only if it has a snapshot's applications, so only then is a new one needed.
-        self.tree = reported_tree(old) if old.live else old_file
+        self.tree = reported_tree(old_file.config) if old.live else old_file
         # The snapshot may be older or newer than the file, so a state counts as sure only where both agree.
         self.old_file = old_file
         self.steps: list[RolloutStep] = []
@@ -108,42 +107,34 @@ class DryRun:
         paths: Sequence[str],
         changes: KeyChanges,
         *,
-        base: Spec | None = None,
+        base: Config | None = None,
         stand_ins: Mapping[str, str] | None = None,
     ) -> None:
         """Adds a step with an intermediate file, which is `base`, or else the last file, with `changes`."""
-        source = YarnTree(base or self.tree.spec)
-        spec = apply_changes(source, changes)
-        tree, started, errors = self._try_file(spec, source)
+        source = YarnTree(base or self.tree.config.at_start)
+        tree, started, errors = self._try_file(source, changes)
         if errors and (repairs := repair_step(errors, (tree, started), source, stand_ins or {})):
-            spec = apply_changes(started, repairs)
-            tree, started, errors = self._try_file(spec, source)
+            tree, started, errors = self._try_file(started, repairs)
         if errors:
             raise StepRefused(tree, errors, is_early=base is None)
-        self._record(tree, RolloutStep(kind, text, tuple(paths), spec))
+        self._record(tree, RolloutStep(kind, text, tuple(paths), started.spec))
 
     def _record(self, tree: CheckedYarnTree, step: RolloutStep) -> None:
         self.tree = tree
         self.steps.append(step)
         self.doubts += tree.verdict().doubts
 
-    def _try_file(self, spec: Spec, valid: YarnTree) -> tuple[CheckedYarnTree, YarnTree, list[Finding]]:
-        """Returns the file as a refresh sees it, as a start sees it, and the errors of both."""
-        tree, started = after_refresh(self.tree, spec), StartedTree(spec)
-        return tree, started, [*refresh_errors(tree), *(() if also_starts(started, valid) else started.errors())]
+    def _try_file(self, source: YarnTree, changes: KeyChanges) -> tuple[CheckedYarnTree, YarnTree, list[Finding]]:
+        """Returns the changed file as a refresh sees it, as a start sees it, and the errors of both."""
+        config = source.config.similar(apply_changes(source, changes))
+        tree, started = after_refresh(self.tree, config), CheckedYarnTree(config)
+        return tree, started, [*refresh_errors(tree), *(() if _starts_unless_standby(started) else started.errors())]
 
-    def apply_target(self, target: Spec, text: str) -> None:
+    def apply_target(self, target: Config, text: str) -> None:
         tree = after_refresh(self.tree, target)
         if errors := refresh_errors(tree):
             raise StepRefused(tree, errors, is_early=False)
-        self._record(tree, RolloutStep(StepKind.APPLY, text, spec=target))
-
-
-class StartedTree(CheckedYarnTree):
-    """A tree that never gets a dynamic queue, so that its checks can reuse the values that it has resolved."""
-
-    def _at_start(self) -> YarnTree:
-        return self
+        self._record(tree, RolloutStep(StepKind.APPLY, text, spec=target.spec))
 
 
 def refresh_errors(refreshed: CheckedYarnTree) -> list[Finding]:
@@ -157,21 +148,7 @@ def refresh_errors(refreshed: CheckedYarnTree) -> list[Finding]:
     ]
 
 
-def also_starts(tree: YarnTree, valid: YarnTree) -> bool:
-    """Whether YARN starts with `tree`, given that it starts with `valid`. Only the queues that differ are checked."""
-    findings = [*tree.composition.errors(), *startup.scheduler_findings(tree)]
-    findings += (finding for queue in _affected_queues(tree, valid) for finding in startup.queue_findings(queue))
+def _starts_unless_standby(tree: YarnTree) -> bool:
+    """An interim file need not let a standby become active. The plan has a note for such a step."""
+    findings = [*tree.composition.errors(), *startup.all_findings(tree)]
     return not any(finding.severity is Severity.ERROR for finding in findings)
-
-
-def _affected_queues(tree: YarnTree, other: YarnTree) -> Iterator[YarnQueue]:
-    """A queue's checks read its own keys, its ancestors', its children's and those of the whole scheduler."""
-    raw, other_raw = tree.config.raw, other.config.raw
-    changed = (key for key in raw | other_raw if raw.get(key) != other_raw.get(key) or "${" in raw.get(key, ""))
-    owners = {keys.locate_key(key, tree.spec.queues)[1] for key in changed}
-    environments = [(side.spec.version, side.config.site, side.root.labels) for side in (tree, other)]
-    is_all = "" in owners or environments[0] != environments[1]
-    for queue in tree.walk():
-        near = [*queue.lineage(), *queue.children]
-        if is_all or any(relative.path in owners or "." in relative.name for relative in near):
-            yield queue

@@ -37,12 +37,14 @@ class Instruction(NamedTuple):
         return f"{self.prose}: {self.command}" if self.command else f"{self.prose}."
 
 
-def with_instructions(steps: Sequence[RolloutStep], old: YarnTree) -> tuple[tuple[RolloutStep, ...], str]:
+def with_instructions(
+    steps: Sequence[RolloutStep], old: YarnTree, target: YarnTree
+) -> tuple[tuple[RolloutStep, ...], str]:
     """Returns the completed steps, and why they have no payloads, or "".
 
     Either every refresh has a payload or none has, since half a set would mislead.
     """
-    trees = [old, *(YarnTree(step.spec) for step in steps if step.spec)]
+    trees = [old, *(YarnTree(Config.of(step.spec, [target.config, old.config])) for step in steps if step.spec)]
     no_payloads = why_no_payloads(trees, ends_in_restart=steps[-1].kind is StepKind.RESTART)
     completed, files = [], pairwise(trees)
     for step in steps:

@@ -27,7 +27,7 @@ _KNOWN_ENDINGS = (".max-parallel-apps", ".maximum-allocation", ".minimum-allocat
 
 
 def assumptions(running: YarnTree, target: YarnTree, *, by_hand: bool) -> Iterator[str]:
-    has_dynamic = any(queue.creates_queues for queue in running.walk())
+    has_dynamic = any(queue.creates_queues for queue in running.switched_queues)
     if running.spec.live is None:
         dynamic = " and to have no dynamic queue in the way" if has_dynamic else ""
         yield (
@@ -54,17 +54,18 @@ def failover_gaps(steps: Sequence[RolloutStep], old: YarnTree) -> Iterator[str]:
     """Names the steps during which even a restarted standby could not take over."""
     if not read_deployment(old.config).has_standbys:
         return
-    loaded = old.spec
+    loaded = old.config
     for number, step in enumerate(steps, 1):
         if step.spec and step.standbys:
-            if refusal := standbys.failover_refusal(loaded, step.spec):
+            present = loaded.similar(step.spec)
+            if refusal := standbys.failover_refusal(loaded, present):
                 yield f"During step {number} a standby may be unable to take over, so do not pause there. {refusal}"
-            loaded = step.spec
+            loaded = present
 
 
 def standby_warning(target: YarnTree) -> Iterator[str]:
     is_unknown = read_deployment(target.config).has_standbys is None
-    if is_unknown and (refusal := standbys.failover_refusal(target.spec, target.spec)):
+    if is_unknown and (refusal := standbys.failover_refusal(target.config, target.config)):
         yield f"Do not go ahead if the cluster has standbys. {NEVER_ACTIVE} {refusal}"
 
 
@@ -108,8 +109,7 @@ def unknown_maximum(workarounds: Workarounds, running: YarnTree) -> Iterator[str
 def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
     """Says what the refreshes leave in the ResourceManager that a restart would not."""
     unweighted, falling, reordered, rounded = [], [], [], []
-    parents = (queue for queue in reached.walk() if queue.before_refresh and not queue.is_leaf and queue.child_names)
-    for parent in parents:
+    for parent in (queue for queue in reached.walk(reached.reach) if queue.before_refresh and queue.child_names):
         old = running.find(parent.path)
         if (
             reached.is_legacy
@@ -141,7 +141,7 @@ def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTre
             "them in another order than after a start, so others are cut short."
         )
     if rounded:
-        refreshed = after_refresh(goal, goal.spec)
+        refreshed = after_refresh(goal, goal.config)
         if paths := [parent.path for parent in rounded if _widest_gap(parent, refreshed)]:
             yield (
                 f"After these steps YARN serves the children of {format_list(paths, most=20)} in another order "

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from queueconf.core.results.rollout import StepKind
 from queueconf.core.results.verdicts import MAX_STATED_CONDITIONS, Verdict
 from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn.check.refresh_reach import reach_of_refresh
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.reach import Reach
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import step_keys
 from queueconf.schedulers.yarn.rollout.dry_run import DryRun
-from queueconf.schedulers.yarn.rollout.removals import RecreateReason, subtrees_to_remove, topmost_matching
+from queueconf.schedulers.yarn.rollout.removals import RecreateReason, subtrees_to_remove, topmost_of
 
 _ONE_REFRESH = " One refresh does it."
 
@@ -43,20 +45,23 @@ def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tu
     tops = subtrees_to_remove(dry_run.tree, target, workarounds.recreated.keys() | workarounds.evicted)
     gone |= {queue.path for top in tops for queue in top.subtree()}
     staying = tuple(queue for queue in target.spec.live or () if queue.dynamic and queue.path not in gone)
-    goal = with_live_queues(YarnTree(target.spec.model_copy(update={"live": staying}))) if staying else target
+    goal = target
+    if staying:
+        goal = with_live_queues(YarnTree(target.config.similar(target.spec.model_copy(update={"live": staying}))))
     dry_run.stop_and_drain(tops)
     leaving = [top.path for top in tops]
     _prepare_old_tree(dry_run, leaving, goal, workarounds)
-    wrong = _queues_in_wrong_state(dry_run, goal, gone)
-    recreated = list(topmost_matching(target, lambda queue: queue.path in workarounds.recreated))
-    zeroed = _paths_with_zeroed_weight(dry_run.tree, goal, gone)
+    reach = reach_of_refresh(dry_run.tree, target.config)
+    wrong = _queues_in_wrong_state(dry_run, goal, gone, reach)
+    recreated = topmost_of(target, workarounds.recreated)
+    zeroed = _paths_with_zeroed_weight(dry_run.tree, goal, gone, reach)
     if not (wrong or zeroed or any(dry_run.tree.find(queue.path) for queue in recreated)):
         text = "Apply the new configuration."
         if not dry_run.steps:
             text += _ONE_REFRESH
         elif leaving:
             text += f" It removes or replaces {format_list(leaving)}."
-        dry_run.apply_target(target.spec, text)
+        dry_run.apply_target(target.config, text)
         return dry_run, goal
     lists = step_keys.ChildLists(dry_run.tree, target)
     stand_in_keys, stand_ins = step_keys.replace_with_stand_ins(recreated, lists)
@@ -66,10 +71,10 @@ def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tu
         _describe_interim({path: workarounds.recreated[path] for path in stand_ins}, starts, zeroed),
         list(stand_ins) or starts,
         stand_in_keys | lists.changes() | step_keys.set_states(wrong, goal),
-        base=target.spec,
+        base=target.config,
         stand_ins=stand_ins,
     )
-    dry_run.apply_target(target.spec, _describe_final(list(stand_ins), drops_keys=bool(wrong)))
+    dry_run.apply_target(target.config, _describe_final(list(stand_ins), drops_keys=bool(wrong)))
     return dry_run, goal
 
 
@@ -77,7 +82,7 @@ def _remove_unstoppable(dry_run: DryRun, target: YarnTree, workarounds: Workarou
     """Returns the removed paths. YARN lets a running queue go if the file that removes it also sets it to STOPPED."""
     if not workarounds.unstoppable:
         return set()
-    tops = list(topmost_matching(dry_run.tree, lambda queue: queue.path in workarounds.unstoppable))
+    tops = topmost_of(dry_run.tree, workarounds.unstoppable)
     paths, lists = [top.path for top in tops], step_keys.ChildLists(dry_run.tree, target)
     dry_run.drain_unstopped(paths)
     stand_in_keys, stand_ins = step_keys.replace_with_stand_ins(tops, lists)
@@ -122,10 +127,10 @@ def _dynamic_to_make_static(top: YarnQueue) -> list[YarnQueue]:
     return dynamic if top.dynamic or is_nested else []
 
 
-def _queues_in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[YarnQueue]:
+def _queues_in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str], reach: Reach) -> list[YarnQueue]:
     """Returns the goal's queues that need a state key, since a refresh changes a state only where a key says so."""
     wrong = []
-    for queue in dry_run.tree.walk():
+    for queue in dry_run.tree.walk(reach):
         new = None if queue.path in gone else goal.find(queue.path)
         if new is None or new.has_own("state"):
             continue
@@ -135,13 +140,13 @@ def _queues_in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> l
     return wrong
 
 
-def _paths_with_zeroed_weight(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
+def _paths_with_zeroed_weight(running: YarnTree, goal: YarnTree, gone: set[str], reach: Reach) -> list[str]:
     """In legacy mode, a queue whose weight becomes 0 keeps its old share until a second refresh."""
     if not goal.is_legacy:
         return []
     return [
         new.path
-        for new in goal.walk()
+        for new in goal.walk(reach)
         if (zeroes := [label for label in new.labels if new.configured_share(label).weight == 0])
         and new.path not in gone
         and (old := running.find(new.path))

@@ -1,11 +1,13 @@
 """Finds the running queues that a refresh cannot update in place, and that must be removed or recreated."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import StrEnum
 
 from queueconf.schedulers.yarn.check.allocations import ShrinkDetector
+from queueconf.schedulers.yarn.check.refresh_reach import reach_of_refresh
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.reach import Reach
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 ZERO_SUM = "allow-zero-capacity-sum"
@@ -24,19 +26,28 @@ class RecreateReason(StrEnum):
     REFUSED = "a refresh would trip over what the running queue holds"
 
 
-def topmost_matching(tree: YarnTree, is_chosen: Callable[[YarnQueue], bool]) -> Iterator[YarnQueue]:
-    """Yields the chosen queues below root that have no chosen ancestor."""
+def _topmost_matching(tree: YarnTree, reach: Reach, is_chosen: Callable[[YarnQueue], bool]) -> Iterator[YarnQueue]:
+    """Yields the chosen queues below root, and within the reach, that have no chosen ancestor."""
     waiting = list(reversed(tree.root.children))
     while waiting:
-        if is_chosen(queue := waiting.pop()):
+        if (queue := waiting.pop()).path not in reach:
+            continue
+        if is_chosen(queue):
             yield queue
         else:
             waiting += reversed(queue.children)
 
 
-def subtrees_to_remove(running: YarnTree, target: YarnTree, also: Container[str] = ()) -> list[YarnQueue]:
+def topmost_of(tree: YarnTree, paths: Collection[str]) -> list[YarnQueue]:
+    return list(_topmost_matching(tree, Reach.of(queues=paths), lambda queue: queue.path in paths))
+
+
+def subtrees_to_remove(running: YarnTree, target: YarnTree, also: Collection[str] = ()) -> list[YarnQueue]:
     """Returns the top of each subtree whose applications would lose their queue, or whose path is in `also`."""
-    return list(topmost_matching(running, lambda queue: queue.path in also or is_gone_or_changes_kind(queue, target)))
+    reach = reach_of_refresh(running, target.config) | Reach.of(queues=also)
+    return list(
+        _topmost_matching(running, reach, lambda queue: queue.path in also or is_gone_or_changes_kind(queue, target))
+    )
 
 
 def is_gone_or_changes_kind(queue: YarnQueue, target: YarnTree) -> bool:
@@ -53,7 +64,8 @@ def is_gone_or_changes_kind(queue: YarnQueue, target: YarnTree) -> bool:
 
 def queues_to_recreate(running: YarnTree, target: YarnTree) -> dict[str, RecreateReason]:
     """Returns the queues that both trees have, but that must be absent for one refresh, each with the reason."""
-    pairs = ((queue, target.find(queue.path)) for queue in running.walk() if not queue.is_reservation)
+    reached = running.walk(reach_of_refresh(running, target.config))
+    pairs = ((queue, target.find(queue.path)) for queue in reached if not queue.is_reservation)
     shrinking = ShrinkDetector(running, target)
     return {old.path: why for old, new in pairs if new and (why := _recreate_reason(old, new, shrinking))}
 

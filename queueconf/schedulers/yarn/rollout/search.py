@@ -23,7 +23,7 @@ class NoRefreshSequence(Exception):
 def find_refresh_steps(old_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[DryRun, YarnTree, Workarounds]:
     """Returns the dry run, its goal and the workarounds. It ends, since each round must add a workaround."""
     workarounds = Workarounds(recreated=queues_to_recreate(running, target))
-    workarounds.unstoppable = {queue.path for queue in running.walk() if has_listed_v1_children(queue)}
+    workarounds.unstoppable = {queue.path for queue in running.switched_queues if has_listed_v1_children(queue)}
     while True:
         size = len(workarounds)
         try:
@@ -37,7 +37,7 @@ def find_refresh_steps(old_file: YarnTree, running: YarnTree, target: YarnTree) 
             obstacle = f"{astray[0].path} would not end up as it does after a restart."
         if len(workarounds) == size:
             # A start checks amounts before any node has registered, and so accepts some files that a refresh refuses.
-            if errors := after_refresh(target, target.spec).errors():
+            if errors := after_refresh(target, target.config).errors():
                 obstacle = (
                     f"It starts with the target, but refuses even a refresh from that to itself. {errors[0].message}"
                 )
@@ -65,8 +65,8 @@ def _queues_blocking_rules(tree: YarnTree) -> Iterator[YarnQueue]:
     """A dynamic queue can make a short name ambiguous, or be a parent where a rule needs a leaf, or the reverse."""
     for rule in (rule for rule in tree.rules.rules if why_refused(tree, rule)):
         names = [name.strip() for name in rule.target.split(".")]
-        paths = tree.paths_by_name.get(names[0], []) if tree.is_ambiguous(names[0]) else []
-        paths = paths or [path for name in names for path in tree.paths_by_name.get(name, [])]
+        suspects = names[:1] if tree.is_ambiguous(names[0]) else names
+        paths = [path for name in suspects for path in tree.paths_by_name.get(name, ())]
         yield from (queue for path in paths if (queue := tree.find(path)) and queue.dynamic)
 
 
@@ -87,7 +87,7 @@ def _work_around_differences(reached: YarnTree, goal: YarnTree, workarounds: Wor
     """Returns the queues that differ from the goal although every refresh was accepted, and adds workarounds."""
     astray, unlike = [], []
     reweighed = {path: set(labels) for path, labels in workarounds.reweighed.items()}
-    for queue in reached.walk():
+    for queue in reached.walk(reached.reach):
         wanted = goal.find(queue.path)
         if wanted is None or wanted.kind is not queue.kind or wanted.stopped != queue.stopped:
             unlike.append(queue)

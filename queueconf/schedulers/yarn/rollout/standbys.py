@@ -4,14 +4,15 @@ A standby builds its queues when it starts or steps down, and hears of no refres
 those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
 """
 
-from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.checked_tree import failover_errors
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.reach import reach_between
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
-def failover_refusal(loaded: Spec, present: Spec) -> str:
+def failover_refusal(loaded: Config, present: Config) -> str:
     """Returns why a standby that started with `loaded` would not become active, or ""."""
     errors = failover_errors(loaded, present)
     return errors[0].message if errors else ""
@@ -25,7 +26,7 @@ def must_be_restarted(before: YarnTree, after: YarnTree) -> bool:
     """
     if (before.config.site.set, before.config.site.final) != (after.config.site.set, after.config.site.final):
         return True
-    pairs = ((old, after.find(old.path)) for old in before.walk())
+    pairs = ((old, after.find(old.path)) for old in before.walk(reach_between(before.config, after.config)))
     return any(new is None or _carried_over(old) != _carried_over(new) for old, new in pairs)
 
 

@@ -9,7 +9,7 @@ from queueconf.core.results.provenance import Source
 from queueconf.core.results.traces import JobStatus, StepResult
 from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.resolve import resource_types, sizing, special_lookups
+from queueconf.schedulers.yarn.resolve import sizing, special_lookups
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import Container
@@ -59,7 +59,7 @@ class ApplicationTracker:
         self._tree = tree
         # The custom resources that capacities name, and that the cluster may or may not count.
         self._unknown_resources = (
-            [] if tree.config.knows_resource_types else [*resource_types.custom_resources_in(tree.config, "capacity")]
+            [] if tree.config.knows_resource_types else [*tree.config.custom_resources_in("capacity")]
         )
         self.unfinished: dict[int, Application] = {}
         # A saved reply does not say whose applications it counts. A queue's count has its descendants' in it.

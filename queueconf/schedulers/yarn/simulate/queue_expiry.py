@@ -89,7 +89,7 @@ class ExpiryMonitor:
         self.last_submission.pop(queue, None)
         tree.remove(queue)
         self.watch([queue.parent])
-        if len(namesakes := tree.paths_by_name.get(queue.name, [])) == 1:
+        if len(namesakes := tree.paths_by_name.get(queue.name, ())) == 1:
             detail += f"; the name {queue.name} now means {namesakes[0]}"
         if is_left := queue.path in tree.hidden_queues:
             detail += "; an older queue with this path keeps its share, though no job can reach it"

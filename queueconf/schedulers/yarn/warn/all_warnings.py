@@ -1,6 +1,6 @@
 """Lists every check that can give a warning, and runs them on a tree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check.codes import make_finding
@@ -20,11 +20,11 @@ from queueconf.schedulers.yarn.warn import (
     wrong_separators,
     wrong_units,
 )
-from queueconf.schedulers.yarn.warn.common.base import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 from queueconf.schedulers.yarn.warn.common.postprocessing import drop_unsafe_fixes, merge_repeats
 
 # The gravest first, then causes before the effects that they may have.
-CHECKS = (
+CHECKS: tuple[Callable[[TreeFacts], Iterable[DraftWarning]], ...] = (
     failing_first_jobs.first_job_failures,
     wrong_separators.missing_commas_in_queue_lists,
     unread_keys.unread_scheduler_keys,
@@ -39,11 +39,13 @@ CHECKS = (
     wrong_separators.mistaken_separators,
     rule_typos.mistaken_rules,
     wrong_units.mistaken_units,
+    wrong_units.mistaken_memory_units,
     wrong_units.units_on_counts,
     wrong_units.fractions_for_capacities,
     misread_values.voided_capacities,
     misread_values.unlisted_resources,
     misread_values.zero_allocations,
+    misread_values.zero_allocation_parts,
     open_acls.ineffective_acls,
     open_acls.open_admin_acl,
     unused_templates.ineffective_templates,

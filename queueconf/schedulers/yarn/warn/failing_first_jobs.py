@@ -3,7 +3,8 @@
 YARN checks neither at start. So this tries a job in every leaf, and creates a first queue under each parent that can.
 """
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from queueconf.core.results.findings import Fix
@@ -11,7 +12,7 @@ from queueconf.core.results.traces import StepResult, TraceStep
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
-from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_TEMPLATE
+from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_TEMPLATE, ParsedKey
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL
@@ -59,68 +60,71 @@ def first_job_failures(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def try_first_jobs(facts: TreeFacts) -> tuple[list[DraftWarning], list[UnusableLeaf]]:
     """Returns the warnings about queues that cannot be created, and the leaves that run nothing."""
-    failures: list[DraftWarning] = []
-    signatures = _key_signatures(facts)
-    unusable = list(_check_static_leaves(facts, signatures))
+    running: set[Hashable] = set()
+    listed = facts.tree.for_each_queue(partial(_try_static_leaf, facts, running), _try_static_leaf)
     scratch = YarnTree(facts.tree.config)
-    probe = JobProbe(scratch)
-    for parent, paths in _leaves_to_try(facts, signatures).items():
-        for path in paths:
-            with temporary_queue(scratch, path) as (leaf, trace):
-                failures += _conditional_refusals(facts, parent, trace)
-                if leaf is None:
-                    failures += _creation_failure(facts, parent, path, trace.steps[-1])
-                    break
-                found = [] if leaf.stopped else list(_check_leaf(facts, probe, leaf))
-            unusable += found
-            # The other paths would only repeat it.
-            if found:
-                break
-    return failures, unusable
+    try_children = partial(_try_new_children, facts, scratch, JobProbe(scratch), TemplateParents(facts))
+    created = facts.tree.for_each_queue(try_children, _try_new_children)
+    failures = [found for found in created if isinstance(found, DraftWarning)]
+    return failures, [*listed, *(found for found in created if isinstance(found, UnusableLeaf))]
 
 
-def _key_signatures(facts: TreeFacts) -> dict[str, frozenset[tuple[str, object]]]:
-    """By path, a summary of the queue's own keys. Siblings with equal ones behave alike, so only one is tried."""
-    own_keys: dict[str, list[tuple[str, object]]] = {}
-    for entry in facts.in_use:
+def _try_static_leaf(facts: TreeFacts, running: set[Hashable], leaf: YarnQueue) -> list[UnusableLeaf]:
+    """`running` has the kinds of leaf in which a job ran. Siblings with equal keys and shares behave alike."""
+    if leaf.dynamic or not facts.is_running_leaf(leaf):
+        return []
+    shares = tuple(leaf.effective_share(label) for label in leaf.labels)
+    kind = leaf.parent, _summarize_keys(facts, facts.keys_of(leaf.path).in_use), leaf.labels, shares
+    unusable = [] if kind in running else list(_check_leaf(facts, facts.probe, leaf))
+    if not unusable:
+        running.add(kind)
+    return unusable
+
+
+def _try_new_children(
+    facts: TreeFacts, scratch: YarnTree, probe: JobProbe, template_parents: TemplateParents, parent: YarnQueue
+) -> list[DraftWarning | UnusableLeaf]:
+    found: list[DraftWarning | UnusableLeaf] = []
+    if parent.dynamic or not parent.creates_queues:
+        return found
+    for path in dict.fromkeys(_leaves_to_try(facts, template_parents, parent)):
+        with temporary_queue(scratch, path) as (leaf, trace):
+            found += _conditional_refusals(facts, parent, trace)
+            if leaf is None:
+                found += _creation_failure(facts, parent, path, trace.steps[-1])
+            unusable = list(_check_leaf(facts, probe, leaf)) if leaf and not leaf.stopped else []
+        # The other paths would only repeat it.
+        if unusable or leaf is None:
+            return [*found, *unusable]
+    return found
+
+
+def _summarize_keys(facts: TreeFacts, entries: Iterable[ParsedKey]) -> frozenset[tuple[str, object]]:
+    summary = set()
+    for entry in entries:
         text = facts.raw[entry.key]
         # Whom an ACL names makes no difference, as long as it plainly names someone.
         is_open = entry.name in keys.ACL_NAMES and text.lstrip()[:1].isalnum()
-        own_keys.setdefault(entry.path, []).append((entry.name, is_open or text))
-    return {path: frozenset(own) for path, own in own_keys.items()}
+        summary.add((entry.name, is_open or text))
+    return frozenset(summary)
 
 
-def _check_static_leaves(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> Iterator[UnusableLeaf]:
-    running = set()
-    for leaf in facts.running_leaves:
-        kind = leaf.parent, signatures.get(leaf.path), leaf.labels
-        if kind not in running:
-            unusable = list(_check_leaf(facts, facts.probe, leaf))
-            if not unusable:
-                running.add(kind)
-            yield from unusable
-
-
-def _leaves_to_try(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:
-    """Returns the leaves to create, by static parent.
-
-    They are a direct child, a deeper one wherever a template applies there, and each that a key names.
-    """
-    planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in facts.queues.values() if queue.creates_queues}
-    template_parents = TemplateParents(facts)
-    for entry in {(key.path, key.template): key for key in facts.templates}.values():
-        for parent in template_parents.parents_for(entry.path, entry.template):
-            if entry.template != PARENT_TEMPLATE:
-                planned[parent.static_queue][f"{parent.path}.{NEW_LEAF}"] = None
-            if parent.may_have_subparents:
-                planned[parent.static_queue][f"{parent.path}.{NEW_PARENT}.{NEW_LEAF}"] = None
-    unlisted = [key for key in facts.in_use if key.path and key.path not in facts.queues]
-    parents = {key.path if key.template else key.path.rpartition(".")[0] for key in unlisted}
-    named = (key.path for key in reversed(unlisted) if key.path not in parents)
-    for path in {(path.rpartition(".")[0], signatures[path]): path for path in named}.values():
-        if above := facts.nearest_static(path):
-            planned[above][path] = None
-    return planned
+def _leaves_to_try(facts: TreeFacts, template_parents: TemplateParents, static: YarnQueue) -> Iterator[str]:
+    """Yields a direct child, a deeper leaf wherever a template applies there, and each that a key names."""
+    yield f"{static.path}.{NEW_LEAF}"
+    for template, parent in template_parents.parents_below(static):
+        if template != PARENT_TEMPLATE:
+            yield f"{parent.path}.{NEW_LEAF}"
+        if parent.may_have_subparents:
+            yield f"{parent.path}.{NEW_PARENT}.{NEW_LEAF}"
+    unlisted: dict[str, list[ParsedKey]] = {}
+    parents = set()
+    for entry in (entry for entry in facts.keys_of(static.path).in_use if entry.path != static.path):
+        unlisted.setdefault(entry.path, []).append(entry)
+        parents.add(entry.path if entry.template else entry.path.rpartition(".")[0])
+    # Of siblings with equal keys, the first will do.
+    named = (path for path in reversed(unlisted) if path not in parents)
+    yield from {(path.rpartition(".")[0], _summarize_keys(facts, unlisted[path])): path for path in named}.values()
 
 
 def _conditional_refusals(facts: TreeFacts, parent: YarnQueue, trace: Trace) -> Iterator[DraftWarning]:

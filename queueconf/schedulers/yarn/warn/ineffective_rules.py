@@ -19,7 +19,7 @@ from queueconf.schedulers.yarn.resolve.rules import (
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, about_placement
 
 FORMAT = "mapping-rule-format"
 _KEYS_BY_FORMAT = {"legacy": (keys.MAPPINGS, keys.APP_NAME_RULES), "json": (keys.JSON_RULES, keys.JSON_FILE)}
@@ -56,6 +56,7 @@ def _rules_without_class(tree: YarnTree) -> Iterator[DraftWarning]:
             yield DraftWarning("unused-rules", message, key=key)
 
 
+@about_placement
 def unreachable_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
     by_key: dict[str, list[tuple[Rule, Rule]]] = {}
@@ -152,6 +153,8 @@ def no_default_queue(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def unreached_v1_parents(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
+    if not any(queue.is_v1_parent for queue in tree.switched_queues):
+        return
     # The short name of the parent in each rule's target.
     parents = {targets.Target.of(rule.target).parent.rpartition(".")[2] for rule in tree.rules.rules}
     is_open = any(rule.target in ("%specified", "%application") for rule in tree.rules.rules)
@@ -163,7 +166,7 @@ def unreached_v1_parents(facts: TreeFacts) -> Iterator[DraftWarning]:
         for key in {*LEGACY_KEYS, keys.JSON_RULES, keys.JSON_FILE}.difference(keys_in_force(tree))
     ):
         return
-    for queue in facts.queues.values():
+    for queue in tree.switched_queues:
         is_unreached = queue.kind is QueueKind.MANAGED and queue.name not in parents
         if is_unreached and not facts.is_stopped(queue) and facts.is_reliable(queue):
             message = (
@@ -173,6 +176,7 @@ def unreached_v1_parents(facts: TreeFacts) -> Iterator[DraftWarning]:
             yield DraftWarning("runs-nothing", message, queue.path, queue.key(keys.V1 + "enabled"), cause="no rule")
 
 
+@about_placement
 def ambiguous_names(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Warns only where something looks a queue up by a repeated short name. Otherwise repeats are harmless."""
     tree = facts.tree

@@ -12,12 +12,20 @@ from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, 
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.values.types import is_custom_class, quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, static_subtree
+from queueconf.schedulers.yarn.warn.common.base import (
+    DraftWarning,
+    OwnedKeys,
+    TreeFacts,
+    for_each_owner,
+    for_each_queue,
+    static_subtree,
+)
 
 
-def keys_of_other_versions(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_owner
+def keys_of_other_versions(facts: TreeFacts, owned: OwnedKeys) -> Iterator[DraftWarning]:
     version = facts.tree.spec.version
-    for entry in facts.entries:
+    for entry in owned.entries:
         if entry.row_in(version) is None:
             what = "v2 templates" if entry.template.startswith(keys.V2) else entry.rows[0].name
             what = what if entry.path else f"a scheduler-wide {what}"
@@ -41,14 +49,14 @@ def site_only_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
             yield DraftWarning("site-only-key", message, key=key)
 
 
-def keys_on_wrong_kind_of_queue(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_queue
+def keys_on_wrong_kind_of_queue(facts: TreeFacts, queue: YarnQueue) -> Iterator[DraftWarning]:
     version = facts.tree.spec.version
-    for entry in facts.entries:
-        queue = facts.queues.get(entry.path)
-        if queue is None or entry.template or entry.rows[0].on is QueueScope.ALL:
+    for entry in facts.keys_of(queue.path).in_use:
+        if entry.path != queue.path or entry.template or entry.rows[0].on is QueueScope.ALL:
             continue
         rows = [row for row in entry.rows if version in row.versions]
-        if not rows or any(_is_read_on(queue, row) for row in rows) or _needs_no_warning(facts, entry, rows[0]):
+        if any(_is_read_on(queue, row) for row in rows) or _needs_no_warning(facts, entry, rows[0]):
             continue
         if rows[0].on is QueueScope.LEAVES:
             yield from _leaf_key_on_parent(facts, queue, entry)

@@ -11,9 +11,10 @@ from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
 from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN
 from queueconf.schedulers.yarn.values.types import BOOLEAN, EXACT_BOOLEAN, quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_key
 
 _INVISIBLE = re.compile("[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff]")
+_LISTS_OF_NAMES = (".queues", ".queue-mappings", keys.LABELS, *keys.ACL_NAMES)
 _BOOLEAN_WORDS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "enable", "enabled", "ture", "treu", "tru"), "true"),
     **dict.fromkeys(("false", "no", "n", "off", "0", "disable", "disabled", "flase", "fasle", "fals"), "false"),
@@ -45,14 +46,10 @@ def _is_same(key: str, first: str, second: str) -> bool:
     return keys.same_text(key, first.rstrip(), second.rstrip())
 
 
-def invalid_booleans(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for entries in facts.by_name.values():
-        if entries[0].rows[0].type in (BOOLEAN, EXACT_BOOLEAN):
-            for entry in entries:
-                yield from _check_boolean(facts, entry)
-
-
-def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+@for_each_key()
+def invalid_booleans(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    if entry.rows[0].type is not BOOLEAN and entry.rows[0].type is not EXACT_BOOLEAN:
+        return
     key, row, text = entry.key, entry.rows[0], facts.tree.text(entry.key)
     word = (text if row.type is EXACT_BOOLEAN else java.trim(text)).lower()
     if word in ("true", "false", "") or facts.needs_environment(key):
@@ -70,8 +67,7 @@ def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]
 def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Such characters come with text pasted from a web page or a document, and YARN keeps them in the name."""
     for key, text in facts.tree.config.own.items():
-        is_names = key.endswith((".queues", ".queue-mappings", keys.LABELS, *keys.ACL_NAMES))
-        if is_names and not text.isascii() and (found := _INVISIBLE.search(text)):
+        if not text.isascii() and key.endswith(_LISTS_OF_NAMES) and (found := _INVISIBLE.search(text)):
             character = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"
             message = (
                 f"{key.removeprefix(keys.PREFIX)} holds a {character}. "
@@ -84,67 +80,57 @@ def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
             )
 
 
-def voided_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_key("capacity", "maximum-capacity")
+def voided_capacities(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
     """Finds capacities in brackets that legacy queue mode drops whole, since it finds no memory in them."""
-    if not facts.tree.is_legacy:
+    if not facts.tree.is_legacy or (entry.path == keys.ROOT and not entry.template):
         return
-    for entry in facts.in_use:
-        row = entry.rows[0]
-        if row.name not in ("capacity", "maximum-capacity") or (entry.path == keys.ROOT and not entry.template):
-            continue
-        text = facts.tree.text(entry.key)
-        value = facts.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
-        if value is None or value.amounts[MEMORY] or value.weight is not None:
-            continue
-        repaired = re.sub(r"(?<=\d)([KMGT])(i?B)?\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
-        if repaired != text:
-            why = "its units are Mi, Gi and Ti, spelt just so"
-        elif re.search(r"\d[%w]", text):
-            why = "percentages and weights in brackets count only with legacy-queue-mode.enabled off"
-        else:
-            why = "it finds no memory in it, as in memory=4096"
-        whose = f"each queue made from this template of {entry.path}" if entry.template else entry.path
-        effect = "is guaranteed no memory" if row.name == "capacity" else "may grow as far as its parent"
-        message = f"YARN drops {quoted(text)}, since {why}. So {whose} {effect}."
-        fix = (
-            fixes.change_keys(facts.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
-        )
-        yield DraftWarning("voided-capacity", message, facts.static_path(entry.path), entry.key, fix, why)
+    row, text = entry.rows[0], facts.tree.text(entry.key)
+    value = facts.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
+    if value is None or value.amounts[MEMORY] or value.weight is not None:
+        return
+    repaired = re.sub(r"(?<=\d)([KMGT])(i?B)?\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
+    if repaired != text:
+        why = "its units are Mi, Gi and Ti, spelt just so"
+    elif re.search(r"\d[%w]", text):
+        why = "percentages and weights in brackets count only with legacy-queue-mode.enabled off"
+    else:
+        why = "it finds no memory in it, as in memory=4096"
+    whose = f"each queue made from this template of {entry.path}" if entry.template else entry.path
+    effect = "is guaranteed no memory" if row.name == "capacity" else "may grow as far as its parent"
+    message = f"YARN drops {quoted(text)}, since {why}. So {whose} {effect}."
+    fix = fixes.change_keys(facts.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
+    yield DraftWarning("voided-capacity", message, facts.static_path(entry.path), entry.key, fix, why)
 
 
-def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_key("capacity", "maximum-capacity")
+def unlisted_resources(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
     tree = facts.tree
     if not tree.config.knows_resource_types:
         return
-    for entry in facts.entries_named("capacity", "maximum-capacity"):
-        text = tree.text(entry.key)
-        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.needs_environment(entry.key) else []
-        unlisted = [name for name in named if name not in (*BUILT_IN, *tree.parse_context.resource_names)]
-        # Without memory the whole value is dropped, which has a warning of its own.
-        if unlisted and {"memory", MEMORY} & set(named):
-            message = (
-                f"{keys.RESOURCE_TYPES} does not list {format_list(unlisted)}, "
-                f"so YARN leaves that out of {quoted(text)}."
-                f"{did_you_mean(unlisted[0], tree.parse_context.resource_names)}"
-            )
-            yield DraftWarning(
-                "unlisted-resource", message, facts.static_path(entry.path), entry.key, cause=unlisted[0]
-            )
+    text = tree.text(entry.key)
+    named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.needs_environment(entry.key) else []
+    unlisted = [name for name in named if name not in (*BUILT_IN, *tree.parse_context.resource_names)]
+    # Without memory the whole value is dropped, which has a warning of its own.
+    if unlisted and {"memory", MEMORY} & set(named):
+        message = (
+            f"{keys.RESOURCE_TYPES} does not list {format_list(unlisted)}, "
+            f"so YARN leaves that out of {quoted(text)}."
+            f"{did_you_mean(unlisted[0], tree.parse_context.resource_names)}"
+        )
+        yield DraftWarning("unlisted-resource", message, facts.static_path(entry.path), entry.key, cause=unlisted[0])
 
 
-def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for entry in facts.entries_named("maximum-allocation"):
-        yield from _check_maximum_allocation(facts, entry)
-    for entry in facts.entries_named(*keys.ALLOCATION_PARTS):
-        is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in facts.raw
-        if not is_overruled and (most := facts.value_of(entry)) is not None and most <= 0:
-            message = (
-                f"{entry.name} is {most}, so no container fits {_describe_queues(entry)} and every job is rejected."
-            )
-            yield DraftWarning("zero-allocation", message, facts.static_path(entry.path), entry.key, cause=entry.name)
+@for_each_key(*keys.ALLOCATION_PARTS)
+def zero_allocation_parts(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in facts.raw
+    if not is_overruled and (most := facts.value_of(entry)) is not None and most <= 0:
+        message = f"{entry.name} is {most}, so no container fits {_describe_queues(entry)} and every job is rejected."
+        yield DraftWarning("zero-allocation", message, facts.static_path(entry.path), entry.key, cause=entry.name)
 
 
-def _check_maximum_allocation(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+@for_each_key("maximum-allocation")
+def zero_allocations(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
     amounts, text = facts.parsed(entry.key, entry.rows[0]), facts.tree.text(entry.key)
     if amounts is None:
         return

@@ -32,7 +32,8 @@ def differences_from_restart(refreshed: YarnTree) -> Iterator[Finding]:
         )
     waiting = [refreshed.root]
     while waiting:
-        queue = waiting.pop()
+        if (queue := waiting.pop()).path not in refreshed.reach:
+            continue
         other = restarted.find(queue.path)
         # Descendants of a queue that differs would only repeat it.
         if other and not queue.dynamic and (found := _first_difference(queue, other, with_shares=not kept)):

@@ -13,7 +13,7 @@ from queueconf.schedulers.yarn.resolve.rules import VARIABLES, PlacementAction, 
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement_3_3 import GROUP_VARIABLES
 from queueconf.schedulers.yarn.values.types import quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, about_placement
 from queueconf.schedulers.yarn.warn.unfilled_placeholders import (
     PLACEHOLDER_PATTERN,
     find_template_tag,
@@ -120,6 +120,7 @@ def _typo_in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
     return None
 
 
+@about_placement
 def mistaken_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
     found: dict[tuple[str, str], list[tuple[Rule, RuleTypo]]] = {}

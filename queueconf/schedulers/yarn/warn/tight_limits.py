@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.keys import with_label
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.simulate.container_fit import default_minimum_condition
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_queue
 from queueconf.schedulers.yarn.warn.common.job_probe import user_limit_factor
 from queueconf.schedulers.yarn.warn.unusable_capacity import format_share, is_maximum_known
 
@@ -22,20 +22,20 @@ REACH_OF_OWN_MAXIMUM, REACH_OF_DEFAULT_MAXIMUM = 0.5, 0.25
 _MAX_SUGGESTED_AM_FRACTION = 0.5
 
 
-def tight_am_limits(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for leaf in facts.running_leaves:
-        label = (leaf.get("default-node-label-expression") if len(leaf.labels) > 1 else "") or ""
-        if label not in leaf.labels or facts.leaf_value(leaf, "max-parallel-apps") <= 1:
-            continue
-        name = with_label(label, AM_FRACTION)
-        fraction = leaf.get(name) if label else facts.leaf_value(leaf, name)
-        if fraction <= 0 and not facts.probe.obstacle(leaf):
-            message = (
-                f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {format_value(fraction)}."
-            )
-            yield DraftWarning("tight-am-limit", message, leaf.path, leaf.key(name), cause="nothing")
-        elif fraction > 0 and not facts.tree.size_assumed and facts.tree.total(label):
-            yield from _tight_am_limit(facts, leaf, label, fraction)
+@for_each_queue
+def tight_am_limits(facts: TreeFacts, leaf: YarnQueue) -> Iterator[DraftWarning]:
+    if not facts.is_running_leaf(leaf):
+        return
+    label = (leaf.get("default-node-label-expression") if len(leaf.labels) > 1 else "") or ""
+    if label not in leaf.labels or facts.leaf_value(leaf, "max-parallel-apps") <= 1:
+        return
+    name = with_label(label, AM_FRACTION)
+    fraction = leaf.get(name) if label else facts.leaf_value(leaf, name)
+    if fraction <= 0 and not facts.probe.obstacle(leaf):
+        message = f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {format_value(fraction)}."
+        yield DraftWarning("tight-am-limit", message, leaf.path, leaf.key(name), cause="nothing")
+    elif fraction > 0 and not facts.tree.size_assumed and facts.tree.total(label):
+        yield from _tight_am_limit(facts, leaf, label, fraction)
 
 
 def _count_smallest_containers(facts: TreeFacts, room: Resources) -> float:
@@ -76,34 +76,36 @@ def _tight_am_limit(facts: TreeFacts, leaf: YarnQueue, label: str, fraction: flo
     yield DraftWarning("tight-am-limit", message, leaf.path, leaf.key(name), fix, "user" if is_per_user else "queue")
 
 
-def tight_user_limits(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_queue
+def tight_user_limits(facts: TreeFacts, leaf: YarnQueue) -> Iterator[DraftWarning]:
+    if not facts.is_running_leaf(leaf):
+        return
     tree = facts.tree
     total = 0 if tree.size_assumed else tree.total("")[MEMORY]
-    for leaf in facts.running_leaves:
-        own, share = leaf.effective_share(""), facts.leaf_value(leaf, USER_SHARE)
-        factor = user_limit_factor(tree, facts.leaf_value(leaf, FACTOR))
-        if not (own.fraction > 0 and 0 < factor < math.inf and share > 0):
-            continue
-        # YARN counts a guarantee as one container at least.
-        guarantee = max(own.fraction, tree.minimum_allocation[MEMORY] / total if total else 0)
-        # A user limit of 25% says that the queue is for four users at once.
-        users = math.ceil(100 / min(share, 100))
-        chosen = leaf.key("maximum-capacity") in facts.raw
-        most = min(own.maximum_fraction, 1)
-        reach = REACH_OF_OWN_MAXIMUM if chosen else REACH_OF_DEFAULT_MAXIMUM
-        if not guarantee * factor * users * 1.001 < most * reach:
-            continue
-        if not is_maximum_known(leaf, "") or facts.needs_environment(leaf.key(FACTOR)):
-            continue
-        if not facts.is_reliable(leaf) or facts.probe.obstacle(leaf):
-            continue
-        condition = default_minimum_condition(tree) if guarantee > own.fraction else ""
-        message = (
-            f"{leaf.path} may grow to {format_share(leaf, '', most)}, but one user stops at "
-            f"{format_share(leaf, '', guarantee * factor)}, however idle the rest is{condition}: "
-            f"{format_value(factor)} × the guarantee. "
-            f"It takes {format_count(math.ceil(round(most / guarantee / factor, 3)), 'user')} to fill it."
-        )
-        enough = math.ceil(round(most / guarantee, 3))
-        fix = fixes.change_keys(tree, f"Raise {FACTOR} to {enough}", put={leaf.key(FACTOR): str(enough)})
-        yield DraftWarning("user-limit-strands", message, leaf.path, leaf.key(FACTOR), fix, "")
+    own, share = leaf.effective_share(""), facts.leaf_value(leaf, USER_SHARE)
+    factor = user_limit_factor(tree, facts.leaf_value(leaf, FACTOR))
+    if not (own.fraction > 0 and 0 < factor < math.inf and share > 0):
+        return
+    # YARN counts a guarantee as one container at least.
+    guarantee = max(own.fraction, tree.minimum_allocation[MEMORY] / total if total else 0)
+    # A user limit of 25% says that the queue is for four users at once.
+    users = math.ceil(100 / min(share, 100))
+    chosen = leaf.key("maximum-capacity") in facts.raw
+    most = min(own.maximum_fraction, 1)
+    reach = REACH_OF_OWN_MAXIMUM if chosen else REACH_OF_DEFAULT_MAXIMUM
+    if not guarantee * factor * users * 1.001 < most * reach:
+        return
+    if not is_maximum_known(leaf, "") or facts.needs_environment(leaf.key(FACTOR)):
+        return
+    if not facts.is_reliable(leaf) or facts.probe.obstacle(leaf):
+        return
+    condition = default_minimum_condition(tree) if guarantee > own.fraction else ""
+    message = (
+        f"{leaf.path} may grow to {format_share(leaf, '', most)}, but one user stops at "
+        f"{format_share(leaf, '', guarantee * factor)}, however idle the rest is{condition}: "
+        f"{format_value(factor)} × the guarantee. "
+        f"It takes {format_count(math.ceil(round(most / guarantee / factor, 3)), 'user')} to fill it."
+    )
+    enough = math.ceil(round(most / guarantee, 3))
+    fix = fixes.change_keys(tree, f"Raise {FACTOR} to {enough}", put={leaf.key(FACTOR): str(enough)})
+    yield DraftWarning("user-limit-strands", message, leaf.path, leaf.key(FACTOR), fix, "")

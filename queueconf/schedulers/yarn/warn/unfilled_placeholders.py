@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
 from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.types import quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_key
 
 # The tags of Jinja, ERB, Python, Maven and the shell.
 _TEMPLATE_TAG = re.compile(r"\{\{.{0,80}?\}\}|\{%.{0,80}?%\}|<%.{0,80}?%>|%\(\w+\)s|@[\w.]+@|(?<!\w)\$[A-Z][A-Z_0-9]+")
 # The ways in which people write "the job's user", and the like.
 PLACEHOLDER_PATTERN = re.compile(r"[%$]?\{[\w. -]{1,40}\}|<[\w -]{1,40}>|%[A-Za-z_][\w-]*%?|(?<!\w)\$[A-Za-z_]\w*")
+_START_OF_A_PLACEHOLDER = re.compile(r"[{<%$@*]")
 _JOB_ATTRIBUTE = re.compile(r"user(\.?name)?|(primary_?|secondary_?)?group|queue", re.I)
 _PROPERTIES_NAMING_USERS = (*keys.ACL_NAMES, "acl_application_max_priority", "yarn.admin.acl")
 
@@ -22,22 +24,18 @@ def find_template_tag(text: str) -> str:
     return found[0] if (found := _TEMPLATE_TAG.search(text)) else ""
 
 
-def mistaken_placeholders(facts: TreeFacts) -> Iterator[DraftWarning]:
-    tree = facts.tree
-    for name, entries in facts.by_name.items():
-        for entry in entries:
-            if not re.search(r"[{<%$@*]", facts.raw[entry.key]) or entry.key in (*LEGACY_KEYS, keys.JSON_RULES):
-                continue
-            text = tree.text(entry.key)
-            explanation = _explain_acl(text) if name in _PROPERTIES_NAMING_USERS else ""
-            if mark := find_template_tag(text):
-                explanation = f"Nothing fills in {mark}, so YARN takes it letter for letter."
-            # A value that does not parse, or an expression that fails, is an error already.
-            if explanation and facts.value_of(entry) is not None and not tree.config.origin(entry.key).recipe.error:
-                message = f"{name.removeprefix(keys.PREFIX)} is {quoted(text)}. {explanation}"
-                yield DraftWarning(
-                    "mistaken-placeholder", message, facts.static_path(entry.path), entry.key, cause=name
-                )
+@for_each_key()
+def mistaken_placeholders(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    if not _START_OF_A_PLACEHOLDER.search(facts.raw[entry.key]) or entry.key in (*LEGACY_KEYS, keys.JSON_RULES):
+        return
+    name, text = entry.rows[0].name, facts.tree.text(entry.key)
+    explanation = _explain_acl(text) if name in _PROPERTIES_NAMING_USERS else ""
+    if mark := find_template_tag(text):
+        explanation = f"Nothing fills in {mark}, so YARN takes it letter for letter."
+    # A value that does not parse, or an expression that fails, is an error already.
+    if explanation and facts.value_of(entry) is not None and not facts.tree.config.origin(entry.key).recipe.error:
+        message = f"{name.removeprefix(keys.PREFIX)} is {quoted(text)}. {explanation}"
+        yield DraftWarning("mistaken-placeholder", message, facts.static_path(entry.path), entry.key, cause=name)
 
 
 def is_from_environment(mark: str) -> bool:

@@ -14,7 +14,7 @@ from queueconf.schedulers.yarn.resolve.key_parser import (
 )
 from queueconf.schedulers.yarn.values.types import is_custom_class, quoted
 from queueconf.schedulers.yarn.warn import wrong_separators
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, OwnedKeys, TreeFacts, for_each_owner
 
 _PROPERTY_WORDS = {*QUEUE_PROPERTIES.words, *GLOBAL_PROPERTIES.words, keys.V1_TEMPLATE}
 
@@ -24,13 +24,14 @@ def unread_scheduler_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
     refused = {error.key for error in cluster.check_label_keys(facts.tree)}
     # The queues that a list names, though YARN does not read the list or splits it otherwise.
     orphans = set(wrong_separators.paths_missing_commas(facts))
-    for key in (key for key in facts.unparsed_keys if key not in refused):
+    suspects = _suspect_keys(facts)
+    for key in (key for key in suspects if isinstance(key, str) and key not in refused):
         meant = _guess_key(facts, key) or _meant_queues_key(facts, key)
         if meant and (parent := _list_owner(facts, meant)):
             orphans.update(f"{parent}.{name}" for name in keys.child_names(facts.raw[key]))
         yield from _unread_key_warning(facts, key, meant)
-    for entry in facts.entries:
-        if not entry.path or entry.path in facts.queues or _first_missing(facts, entry.path) in orphans:
+    for entry in suspects:
+        if isinstance(entry, str) or _first_missing(facts, entry.path) in orphans:
             continue
         # Even where a dynamic queue could have this path, nobody names one `templte`.
         if meant := _guess_key(facts, entry.key, listed_only=True):
@@ -44,6 +45,13 @@ def unread_scheduler_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
     # With no list at all, every queue is unlisted, and the error says so.
     if strays and (facts.tree.root.child_names or facts.tree.root.creates_queues):
         yield from _missing_queues(facts, strays)
+
+
+@for_each_owner
+def _suspect_keys(facts: TreeFacts, owned: OwnedKeys) -> Iterator[str | ParsedKey]:
+    """Yields the keys that end in no real property, and then those of a queue that is not static."""
+    yield from owned.unparsed
+    yield from (entry for entry in owned.entries if entry.path and entry.path not in facts.queues)
 
 
 def _meant_queues_key(facts: TreeFacts, key: str) -> str | None:
@@ -153,7 +161,7 @@ def _first_missing(facts: TreeFacts, path: str) -> str:
 def _missing_queues(facts: TreeFacts, strays: Mapping[str, list[ParsedKey]]) -> Iterator[DraftWarning]:
     """`strays` has, for each missing queue whose parent exists, the keys at and below it."""
     guesser = _QueueGuesser(facts)
-    read_lists = {queue.key("queues") for queue in facts.queues.values()}
+    read_lists = {keys.queue_key(path, "queues") for path in facts.queues}
     unread_lists = (text for key, text in facts.raw.items() if key.endswith(".queues") and key not in read_lists)
     awaited = {name for text in unread_lists for name in keys.child_names(text)}
     for path, entries in strays.items():
@@ -169,15 +177,12 @@ class _QueueGuesser:
     def __init__(self, facts: TreeFacts) -> None:
         self._facts = facts
         self._children: dict[str, spelling.SimilarNames] = {}
-        self._by_name: dict[str, list[str]] = {}
-        for queue in facts.queues.values():
-            self._by_name.setdefault(queue.name, []).append(queue.path)
 
     def queue_meant(self, path: str, entries: list[ParsedKey]) -> tuple[str, str] | None:
         """Returns a warning code and the likely queue. Keys that it has already are an old queue's, and not a typo."""
         facts = self._facts
         above, _, name = path.rpartition(".")
-        same_name = self._by_name.get(name, [])
+        same_name = facts.tree.config.layout.paths_by_name.get(name, ())
         if not above and f"{keys.ROOT}.{name}" in facts.queues:
             return "incomplete-path", f"{keys.ROOT}.{name}"
         if len(same_name) == 1 and same_name[0].startswith(f"{above}." if above else ""):

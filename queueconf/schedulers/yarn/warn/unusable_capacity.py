@@ -10,11 +10,10 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.keys import with_label
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_queue
 
 # Float error and rounded percentages can put a guarantee this far above its maximum by accident.
 _SLACK = 1.001
@@ -53,13 +52,8 @@ def has_capacity(queue: YarnQueue, label: str) -> bool:
 
 def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
     zeroed_paths: dict[tuple[YarnQueue, str], list[str]] = {}
-    for queue in (queue for queue in facts.queues.values() if queue.parent):
-        for label in queue.labels:
-            is_zeroed = queue.effective_share(label).fraction == 0 and has_capacity(queue, label)
-            if is_zeroed and not facts.is_stopped(queue):
-                empty = [above for above in queue.lineage() if above.parent and not has_capacity(above, label)]
-                if empty:
-                    zeroed_paths.setdefault((empty[-1], label), []).append(queue.path)
+    for ancestor_path, label, path in _zeroed_queues(facts):
+        zeroed_paths.setdefault((facts.queues[ancestor_path], label), []).append(path)
     for (ancestor, label), paths in zeroed_paths.items():
         name = with_label(label, "capacity")
         if (
@@ -76,24 +70,34 @@ def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
         yield DraftWarning(code, message, ancestor.path, ancestor.key(name), cause=f"ancestor {label}")
 
 
+@for_each_queue
+def _zeroed_queues(facts: TreeFacts, queue: YarnQueue) -> Iterator[tuple[str, str, str]]:
+    """Yields the highest ancestor that lacks a label on which the queue has capacity, that label, and the queue."""
+    for label in queue.labels:
+        if queue.effective_share(label).fraction == 0 and has_capacity(queue, label) and not facts.is_stopped(queue):
+            empty = [above for above in queue.lineage() if above.parent and not has_capacity(above, label)]
+            if empty:
+                yield empty[-1].path, label, queue.path
+
+
 def _has_label_capacity(queue: YarnQueue) -> bool:
     return any(has_capacity(queue, label) for label in queue.labels[1:])
 
 
-def zero_guarantees(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for queue in facts.queues.values():
-        if queue.parent is None or facts.is_stopped(queue):
-            continue
-        if queue.key("capacity") not in facts.raw:
-            if not _has_label_capacity(queue) and facts.is_reliable(queue):
-                message = (
-                    f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
-                    "leave. If that is meant, set it to 0."
-                )
-                yield DraftWarning("zero-guarantee", message, queue.path, queue.key("capacity"), cause="unset")
-        elif not facts.tree.size_assumed:
-            for label in queue.labels:
-                yield from _guarantee_rounds_to_zero(facts, queue, queue.parent, label)
+@for_each_queue
+def zero_guarantees(facts: TreeFacts, queue: YarnQueue) -> Iterator[DraftWarning]:
+    if queue.parent is None or facts.is_stopped(queue):
+        return
+    if queue.key("capacity") not in facts.raw:
+        if not _has_label_capacity(queue) and facts.is_reliable(queue):
+            message = (
+                f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
+                "leave. If that is meant, set it to 0."
+            )
+            yield DraftWarning("zero-guarantee", message, queue.path, queue.key("capacity"), cause="unset")
+    elif not facts.tree.size_assumed:
+        for label in queue.labels:
+            yield from _guarantee_rounds_to_zero(facts, queue, queue.parent, label)
 
 
 def _guarantee_rounds_to_zero(
@@ -112,14 +116,14 @@ def _guarantee_rounds_to_zero(
         yield DraftWarning("zero-guarantee", message, queue.path, queue.key(name), cause=lacking[0])
 
 
-def capacities_above_maximum(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_queue
+def capacities_above_maximum(facts: TreeFacts, queue: YarnQueue) -> Iterator[DraftWarning]:
     # Without lenient sums, and on a plan queue, this is an error.
-    if not facts.tree.release.has_lenient_sums:
+    if not facts.tree.release.has_lenient_sums or queue.is_plan:
         return
-    for queue in (queue for queue in facts.queues.values() if queue.kind is not QueueKind.PLAN):
-        for label in queue.labels:
-            if queue.parent and queue.key(with_label(label, "maximum-capacity")) in facts.raw:
-                yield from _above_maximum(facts, queue, queue.parent, label)
+    for label in queue.labels:
+        if queue.parent and queue.key(with_label(label, "maximum-capacity")) in facts.raw:
+            yield from _above_maximum(facts, queue, queue.parent, label)
 
 
 def _above_maximum(facts: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[DraftWarning]:
@@ -156,28 +160,21 @@ def _above_maximum(facts: TreeFacts, queue: YarnQueue, parent: YarnQueue, label:
     yield DraftWarning("capacity-above-maximum", message, queue.path, queue.key(name), fix, label)
 
 
-def inaccessible_labels(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for queue in facts.queues.values():
-        for label in queue.labels[1:]:
-            parent = queue.parent
-            if (
-                not parent
-                or not _has_capacity_without_access(queue, label)
-                or _has_capacity_without_access(parent, label)
-            ):
-                continue
-            name, allowed = with_label(label, "capacity"), queue.get(keys.LABELS)
-            fraction = queue.effective_share(label).fraction if is_fraction_known(queue, label) else 0
-            share = (
-                format_share(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{on_label(label)}"
-            )
-            message = (
-                f"{queue.path} is given {share}, but its jobs cannot ask for it: "
-                f"its labels are {format_value(allowed)}."
-            )
-            put = {queue.key(keys.LABELS): ",".join([*allowed, label])}
-            fix = fixes.change_keys(facts.tree, f"Let it use {label}", put=put)
-            yield DraftWarning("label-not-accessible", message, queue.path, queue.key(name), fix, label)
+@for_each_queue
+def inaccessible_labels(facts: TreeFacts, queue: YarnQueue) -> Iterator[DraftWarning]:
+    for label in queue.labels[1:]:
+        parent = queue.parent
+        if not parent or not _has_capacity_without_access(queue, label) or _has_capacity_without_access(parent, label):
+            continue
+        name, allowed = with_label(label, "capacity"), queue.get(keys.LABELS)
+        fraction = queue.effective_share(label).fraction if is_fraction_known(queue, label) else 0
+        share = format_share(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{on_label(label)}"
+        message = (
+            f"{queue.path} is given {share}, but its jobs cannot ask for it: its labels are {format_value(allowed)}."
+        )
+        put = {queue.key(keys.LABELS): ",".join([*allowed, label])}
+        fix = fixes.change_keys(facts.tree, f"Let it use {label}", put=put)
+        yield DraftWarning("label-not-accessible", message, queue.path, queue.key(name), fix, label)
 
 
 def _has_capacity_without_access(queue: YarnQueue, label: str) -> bool:

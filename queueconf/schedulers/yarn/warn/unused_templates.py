@@ -9,17 +9,20 @@ from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_T
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, QueueScope
 from queueconf.schedulers.yarn.resolve.templates import v1_candidate_keys, v2_candidate_keys
 from queueconf.schedulers.yarn.values.types import quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, OwnedKeys, TreeFacts, for_each_owner
 from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF, NEW_PARENT, CreatingParent, TemplateParents
 
 _FOR_LEAVES = (QueueScope.LEAVES, QueueScope.FAIR_LEAVES)
 _FOR_PARENTS = (QueueScope.PARENTS, QueueScope.V2_PARENTS)
 
 
-def ineffective_templates(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_owner
+def ineffective_templates(facts: TreeFacts, owned: OwnedKeys) -> Iterator[DraftWarning]:
+    if not (templates := [entry for entry in owned.in_use if entry.template]):
+        return
     template_parents = TemplateParents(facts)
     unmatched: dict[tuple[str, str], list[ParsedKey]] = {}
-    for entry in facts.templates:
+    for entry in templates:
         if parents := template_parents.parents_for(entry.path, entry.template):
             yield from _always_loses(facts, entry, parents)
         # A template on a path that is simply not listed is reported with that queue's other keys.

@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.values import types
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.types import quoted
 from queueconf.schedulers.yarn.warn import unfilled_placeholders
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_key, for_each_queue
 
 _LISTS = (types.NAMES, types.EXACT_NAMES, types.LABEL_SET)
 _ACLS = (
@@ -29,18 +29,18 @@ _QUOTES = re.compile(r"""["'“”\u2018\u2019\[\]]""")
 _BETWEEN_NAMES = re.compile(r"[ \t\r\n,;|]+")
 
 
-def mistaken_separators(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for name, entries in facts.by_name.items():
-        if name not in _ACLS and entries[0].rows[0].type not in _LISTS:
-            continue
-        for entry in entries:
-            text = facts.tree.text(entry.key)
-            mistake = _mistake_in_acl(text) if name in _ACLS else _mistake_in_list(entry, text)
-            if mistake and not unfilled_placeholders.find_template_tag(text) and "${" not in text:
-                explanation, meant = mistake
-                fix = None if meant is None else fixes.correct_value(facts.tree, entry.key, meant)
-                message = f"{name} is {quoted(text)}. {explanation}"
-                yield DraftWarning("mistaken-separator", message, facts.static_path(entry.path), entry.key, fix, name)
+@for_each_key()
+def mistaken_separators(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    name = entry.rows[0].name
+    if name not in _ACLS and entry.rows[0].type not in _LISTS:
+        return
+    text = facts.tree.text(entry.key)
+    mistake = _mistake_in_acl(text) if name in _ACLS else _mistake_in_list(entry, text)
+    if mistake and not unfilled_placeholders.find_template_tag(text) and "${" not in text:
+        explanation, meant = mistake
+        fix = None if meant is None else fixes.correct_value(facts.tree, entry.key, meant)
+        message = f"{name} is {quoted(text)}. {explanation}"
+        yield DraftWarning("mistaken-separator", message, facts.static_path(entry.path), entry.key, fix, name)
 
 
 def _mistake_in_list(entry: ParsedKey, text: str) -> tuple[str, str | None] | None:
@@ -87,8 +87,8 @@ def _is_several_names(group: str) -> bool:
 
 
 def missing_commas_in_queue_lists(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for queue, parts_by_name in _names_missing_commas(facts):
-        first = next(iter(parts_by_name))
+    for path, parts_by_name in _names_missing_commas(facts):
+        queue, first = facts.queues[path], next(iter(parts_by_name))
         message = f"YARN splits {queue.path}.queues only at commas, and takes {quoted(first)} as one queue."
         names = [part for name in queue.child_names for part in parts_by_name.get(name, [name])]
         fix = fixes.set_children(facts.tree, "Put commas between them", queue.path, names)
@@ -98,22 +98,25 @@ def missing_commas_in_queue_lists(facts: TreeFacts) -> Iterator[DraftWarning]:
 def paths_missing_commas(facts: TreeFacts) -> list[str]:
     """Returns the paths that would exist if the lists of children had commas."""
     return [
-        f"{queue.path}.{part}"
-        for queue, parts_by_name in _names_missing_commas(facts)
+        f"{path}.{part}"
+        for path, parts_by_name in _names_missing_commas(facts)
         for parts in parts_by_name.values()
         for part in parts
     ]
 
 
-def _names_missing_commas(facts: TreeFacts) -> Iterator[tuple[YarnQueue, dict[str, list[str]]]]:
+@for_each_queue
+def _names_missing_commas(facts: TreeFacts, queue: YarnQueue) -> Iterator[tuple[str, dict[str, list[str]]]]:
     """A name may hold a space, so it counts as several only if keys are set for a part of it and not for the whole."""
-    suspects = [queue for queue in facts.queues.values() if any(map(_BETWEEN_NAMES.search, queue.child_names))]
-    with_keys = {entry.path for entry in facts.entries} if suspects else set()
-    for queue in suspects:
-        parts_by_name = {}
-        for name in (name for name in queue.child_names if f"{queue.path}.{name}" not in with_keys):
-            parts = list(filter(None, _BETWEEN_NAMES.split(name)))
-            if any(f"{queue.path}.{part}" in with_keys for part in parts):
-                parts_by_name[name] = parts
-        if parts_by_name:
-            yield queue, parts_by_name
+
+    def has_keys(name: str) -> bool:
+        path = f"{queue.path}.{name}"
+        return any(entry.path == path for entry in facts.keys_of(facts.static_path(path)).entries)
+
+    parts_by_name = {}
+    for name in filter(_BETWEEN_NAMES.search, queue.child_names):
+        parts = list(filter(None, _BETWEEN_NAMES.split(name)))
+        if not has_keys(name) and any(map(has_keys, parts)):
+            parts_by_name[name] = parts
+    if parts_by_name:
+        yield queue.path, parts_by_name

@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, quoted
-from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, for_each_key, for_each_queue
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MIB = 2**20
@@ -123,19 +123,20 @@ _BARE_MEMORY = re.compile(r"\bmemory(?:-mb)?=([0-9]{1,18})\s*(?=[],]|$)")
 _WITH_UNIT = re.compile(r"(?<![\w./-])(([\w./-]+)=([0-9]{1,18}) ?([kmMgGKTP]i?))\s*(?=[],]|$)")
 
 
-def mistaken_units(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for name, recognise in _RECOGNISERS.items():
-        for entry in facts.by_name.get(name, ()):
-            text = java.trim(facts.tree.text(entry.key))
-            if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,18}", text) and (mistake := recognise(float(text))):
-                yield from _unit_warning(facts, entry, mistake, "", "")
-    for name, recognise in _MEMORY_RECOGNISERS.items():
-        for entry in facts.by_name.get(name, ()):
-            text = facts.tree.text(entry.key)
-            # In a maximum allocation, and only there, a bare number after memory= is bytes.
-            found = None if name == "maximum-allocation" and "memory=" in text else _BARE_MEMORY.search(text)
-            if found and (mistake := recognise(int(found[1]))):
-                yield from _unit_warning(facts, entry, mistake, text[: found.start(1)], text[found.end(1) :])
+@for_each_key(*_RECOGNISERS)
+def mistaken_units(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    text, recognise = java.trim(facts.tree.text(entry.key)), _RECOGNISERS[entry.rows[0].name]
+    if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,18}", text) and (mistake := recognise(float(text))):
+        yield from _unit_warning(facts, entry, mistake, "", "")
+
+
+@for_each_key(*_MEMORY_RECOGNISERS)
+def mistaken_memory_units(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    name, text = entry.rows[0].name, facts.tree.text(entry.key)
+    # In a maximum allocation, and only there, a bare number after memory= is bytes.
+    found = None if name == "maximum-allocation" and "memory=" in text else _BARE_MEMORY.search(text)
+    if found and (mistake := _MEMORY_RECOGNISERS[name](int(found[1]))):
+        yield from _unit_warning(facts, entry, mistake, text[: found.start(1)], text[found.end(1) :])
 
 
 def _unit_warning(
@@ -154,37 +155,37 @@ def _unit_warning(
     yield DraftWarning("mistaken-unit", message, facts.static_path(entry.path), entry.key, fix, name)
 
 
-def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_key(*_MEMORY_RECOGNISERS)
+def units_on_counts(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
     """In a capacity YARN turns any amount with a unit into Mi, and in a maximum allocation it drops the unit."""
     tree = facts.tree
-    for entry in facts.entries_named(*_MEMORY_RECOGNISERS):
-        for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
-            resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
-            is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
-            if not is_counted and (
-                resource in ("memory", MEMORY) or not tree.config.knows(keys.resource_type_key(name, "units"))
-            ):
-                continue
-            own_unit, value = tree.text(keys.resource_type_key(resource, "units")), facts.value_of(entry)
-            amounts = value if is_allocation or value is None else value.amounts
-            is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
-            if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):
-                read = f"{amounts[resource]:,} {own_unit}".strip()
-                message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
-                yield DraftWarning("mistaken-unit", message, facts.static_path(entry.path), entry.key, cause=name)
+    for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
+        resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
+        is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
+        if not is_counted and (
+            resource in ("memory", MEMORY) or not tree.config.knows(keys.resource_type_key(name, "units"))
+        ):
+            continue
+        own_unit, value = tree.text(keys.resource_type_key(resource, "units")), facts.value_of(entry)
+        amounts = value if is_allocation or value is None else value.amounts
+        is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
+        if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):
+            read = f"{amounts[resource]:,} {own_unit}".strip()
+            message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
+            yield DraftWarning("mistaken-unit", message, facts.static_path(entry.path), entry.key, cause=name)
 
 
 def _format_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").removesuffix(".")
 
 
-def fractions_for_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
+@for_each_queue
+def fractions_for_capacities(facts: TreeFacts, parent: YarnQueue) -> Iterator[DraftWarning]:
     """Finds siblings whose capacities add up to 1. In legacy queue mode such a sum is an error already."""
-    if facts.tree.is_legacy:
+    if facts.tree.is_legacy or not parent.child_names:
         return
-    for parent in (queue for queue in facts.queues.values() if queue.child_names):
-        for label in parent.labels:
-            yield from _children_sum_to_one(facts, parent, keys.with_label(label, "capacity"))
+    for label in parent.labels:
+        yield from _children_sum_to_one(facts, parent, keys.with_label(label, "capacity"))
 
 
 def _children_sum_to_one(facts: TreeFacts, parent: YarnQueue, name: str) -> Iterator[DraftWarning]:

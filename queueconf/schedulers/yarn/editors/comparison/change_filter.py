@@ -93,8 +93,8 @@ class ChangeFilter:
 
 def _differing_keys(old: YarnTree, new: YarnTree) -> set[str]:
     before, after = old.config.raw, new.config.raw
-    expanded = {key for key, text in after.items() if "${" in text and old.text(key) != new.text(key)}
-    return expanded | {key for key, _ in before.items() ^ after.items()}
+    expanded = {key for key in new.config.with_variables if old.text(key) != new.text(key)}
+    return expanded | {key for key, text in after.items() if before.get(key) != text} | (before.keys() - after.keys())
 
 
 def _shape(queue: YarnQueue) -> object:

@@ -22,6 +22,7 @@ from queueconf.schedulers.yarn.resolve.key_parser import parse_key
 from queueconf.schedulers.yarn.resolve.legacy_shares import AS_CONFIGURED, weight_sum
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, reach_between
 from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -51,6 +52,7 @@ class YarnComparer:
 
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
+        self._reach = reach_between(old.config, new.config) if old.spec.live == new.spec.live else EVERYTHING
         self._filter = ChangeFilter(old, new)
         self._uncertainty = Uncertainty(old, new)
         self._effective_values = effective_values.EffectiveValues(
@@ -63,6 +65,9 @@ class YarnComparer:
             *(keys.with_label(label, name) for label in sorted(labels) for name in amounts),
             effective_values.SUBMITTERS,
         ]
+
+    def is_unchanged(self, path: str) -> bool:
+        return path not in self._reach
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
         names = self._filter.names(_as_yarn(old), _as_yarn(new))
@@ -77,7 +82,7 @@ class YarnComparer:
         return names
 
     def may_differ_below(self, old: Queue, new: Queue) -> bool:
-        return self._filter.below(_as_yarn(old), _as_yarn(new))
+        return new.path in self._reach and self._filter.below(_as_yarn(old), _as_yarn(new))
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
         if name in effective_values.NAMES:

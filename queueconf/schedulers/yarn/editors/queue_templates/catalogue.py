@@ -103,7 +103,8 @@ class YarnCatalogue:
         self.modes = [mode for mode, name in ENABLE_PROPERTIES.items() if name in tree.rows]
         self.kinds = [kind for kind in _KINDS.values() if any(kind.mode == mode.name for mode in self.modes)]
         self.path_help = V2_PATH_HELP if V2 in self.modes else "The full path of the parent."
-        self.mode_by_path = {path: _creation_mode(queue) for path, queue in self._facts.queues.items()}
+        self.mode_by_path = dict.fromkeys(self._facts.queues, "")
+        self.mode_by_path |= {queue.path: _creation_mode(queue) for queue in tree.switched_queues}
         found: dict[tuple[str, str], list[TemplateKey]] = {}
         for key in tree.config.own | tree.config.raw:
             if "template." in key and (match := _TEMPLATE_KEY.fullmatch(key)):

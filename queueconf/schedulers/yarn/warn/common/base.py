@@ -1,15 +1,18 @@
-"""Defines what every check takes and gives: the TreeFacts that it reads, and the DraftWarning that it yields."""
+"""Defines what every check takes and gives: the TreeFacts that it reads, and the DraftWarning that it yields.
 
-from collections.abc import Iterator
+A check of the whole tree runs again after every edit, so it leaves what is slow to a function with one of the
+decorators below. That runs only where the edit reaches, and may read only what resolve/reach.py allows.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from queueconf.core.results.findings import Fix
 from queueconf.core.results.verdicts import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import startup
 from queueconf.schedulers.yarn.check.uncertainty import why_unsure
-from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.key_parser import TEMPLATES, ParsedKey, parse_key
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -23,6 +26,9 @@ from queueconf.schedulers.yarn.warn.common.job_probe import JobProbe
 _NEVER_IN_A_PATH = {keys.LABELS, keys.V1[:-1], keys.V2[:-1], "user-settings", "*", "", *TEMPLATES}
 _SHARES = ("capacity", "maximum-capacity", "maximum-am-resource-percent")
 _LIMITS = ("user-limit-factor", "minimum-user-limit-percent", "maximum-applications")
+
+
+T = TypeVar("T")
 
 
 class DraftWarning(NamedTuple):
@@ -48,59 +54,78 @@ class DraftWarning(NamedTuple):
         return self.code, self.queue, self.key
 
 
+class _StaticQueues(Mapping[str, YarnQueue]):
+    """A tree's static queues by path, parents first. Each is made only when it is asked for."""
+
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree, self._paths = tree, tree.config.layout.parents
+
+    def __getitem__(self, path: str) -> YarnQueue:
+        if queue := path in self._paths and self._tree.find(path):
+            return queue
+        raise KeyError(path)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
+class OwnedKeys(NamedTuple):
+    """The scheduler's keys that start with one static queue's path and with no longer one, or with none."""
+
+    entries: list[ParsedKey]
+    # Those that this Hadoop version reads, without those of queues that cannot exist.
+    in_use: list[ParsedKey]
+    # The keys that end in no real property.
+    unparsed: list[str]
+
+
 class TreeFacts:
-    """A tree with its keys parsed into `entries`, and cached answers about its queues."""
+    """A tree with its keys parsed, and cached answers about its queues."""
 
     def __init__(self, tree: YarnTree) -> None:
         self.tree = tree
         self.raw = tree.config.raw
-        # The static queues by path, parents first.
-        self.queues = {queue.path: queue for queue in tree.walk() if not queue.dynamic}
-        self.variables = {name for text in self.raw.values() if "${" in text for name in VARIABLE.findall(text)}
-        self.entries: list[ParsedKey] = []
-        # The keys with the scheduler's prefix that end in no real property.
-        self.unparsed_keys: list[str] = []
-        for key in self.raw:
-            if key.startswith(keys.PREFIX) and key not in self.variables:
-                if entry := parse_key(key, self.queues):
-                    self.entries.append(entry)
-                else:
-                    self.unparsed_keys.append(key)
+        self.queues: Mapping[str, YarnQueue] = _StaticQueues(tree)
+        self.variables = tree.config.variables
+        self._owned_keys: dict[str, OwnedKeys] = {}
         self._refused: dict[str, bool] = {}
         self._leaf_values: dict[tuple[str, str | None], Any] = {}
-
-    @cached_property
-    def running_leaves(self) -> list[YarnQueue]:
-        return [queue for queue in self.queues.values() if queue.is_leaf and not self.is_stopped(queue)]
 
     @cached_property
     def probe(self) -> JobProbe:
         return JobProbe(self.tree)
 
-    @cached_property
-    def in_use(self) -> list[ParsedKey]:
-        """The entries that this Hadoop version reads, without those of queues that cannot exist."""
-        known = (entry for entry in self.entries if entry.row_in(self.tree.spec.version))
-        return [entry for entry in known if not entry.path or entry.template or self.may_exist(entry.path)]
+    def keys_of(self, path: str) -> OwnedKeys:
+        """Returns a static queue's keys. For "" it returns those of no queue, and the site keys that YARN reads."""
+        if path not in self._owned_keys:
+            config = self.tree.config
+            owned = OwnedKeys([], [] if path else list(self._site_entries()), [])
+            for key in (key for key in config.keys_by_owner.get(path, ()) if key not in self.variables):
+                if not (entry := parse_key(key, config.layout.parents)):
+                    owned.unparsed.append(key)
+                    continue
+                owned.entries.append(entry)
+                if entry.row_in(config.spec.version) and self._may_be_read(entry):
+                    owned.in_use.append(entry)
+            self._owned_keys[path] = owned
+        return self._owned_keys[path]
 
-    @cached_property
-    def by_name(self) -> dict[str, list[ParsedKey]]:
-        """The entries in use and the site keys that YARN reads, by property name."""
-        entries: dict[str, list[ParsedKey]] = {}
-        for entry in self.in_use:
-            entries.setdefault(entry.rows[0].name, []).append(entry)
+    def _may_be_read(self, entry: ParsedKey) -> bool:
+        return entry.path in self.queues or not entry.path or bool(entry.template) or self.may_exist(entry.path)
+
+    def _site_entries(self) -> Iterator[ParsedKey]:
         for key, row in SCHEDULER_WIDE.items():
-            is_read = self.tree.config.from_site(key) or not row.site_only
-            if key.startswith("yarn.") and key in self.raw and is_read:
-                entries[key] = [ParsedKey(key, "", "", key, "", (row,))]
-        return entries
+            if key.startswith("yarn.") and key in self.raw and (self.tree.config.from_site(key) or not row.site_only):
+                yield ParsedKey(key, "", "", key, "", (row,))
 
-    def entries_named(self, *names: str) -> list[ParsedKey]:
-        return [entry for name in names for entry in self.by_name.get(name, ())]
-
-    @cached_property
-    def templates(self) -> list[ParsedKey]:
-        return [entry for entry in self.in_use if entry.template]
+    def is_running_leaf(self, queue: YarnQueue) -> bool:
+        return queue.is_leaf and not self.is_stopped(queue)
 
     def is_stopped(self, queue: YarnQueue) -> bool:
         """A quick `queue.stopped`, which resolves nothing unless a state key is set."""
@@ -108,13 +133,11 @@ class TreeFacts:
 
     def nearest_static(self, path: str) -> YarnQueue | None:
         """Returns the static queue at this path, or else the nearest one above it."""
-        while path and path not in self.queues:
-            path = path.rpartition(".")[0]
-        return self.queues.get(path)
+        return self.queues.get(self.static_path(path))
 
     def static_path(self, path: str) -> str:
         """Returns the path of the static queue that a warning about `path` is shown on, or ""."""
-        return queue.path if (queue := self.nearest_static(path)) else ""
+        return self.tree.config.layout.nearest(path)
 
     def creatable_levels(self, queue: YarnQueue) -> int:
         """Returns how many levels of dynamic queues YARN may create below the queue."""
@@ -166,6 +189,43 @@ class TreeFacts:
     def is_reliable(self, queue: YarnQueue) -> bool:
         """Whether the queue's figures hold: there is no error on it or above it, and they need no missing file."""
         return not any(map(self.is_refused, queue.lineage())) and not why_unsure(self.tree, queue.path)
+
+
+def for_each_queue(check: Callable[[TreeFacts, YarnQueue], Iterable[T]]) -> Callable[[TreeFacts], Sequence[T]]:
+    """Turns a check of one static queue into a check of the tree."""
+
+    def on_tree(facts: TreeFacts) -> Sequence[T]:
+        return facts.tree.for_each_queue(lambda queue: () if queue.dynamic else check(facts, queue), check)
+
+    return on_tree
+
+
+def for_each_owner(check: Callable[[TreeFacts, OwnedKeys], Iterable[T]]) -> Callable[[TreeFacts], Sequence[T]]:
+    """Turns a check of one queue's keys into a check of the tree. It gets the keys of no queue first."""
+    on_queues = for_each_queue(lambda facts, queue: check(facts, facts.keys_of(queue.path)))
+    return lambda facts: [*check(facts, facts.keys_of("")), *on_queues(facts)]
+
+
+def for_each_key(
+    *names: str,
+) -> Callable[[Callable[[TreeFacts, ParsedKey], Iterable[T]]], Callable[[TreeFacts], Sequence[T]]]:
+    """Turns a check of one key that is in use into a check of the tree. With `names`, it gets only those properties."""
+
+    def decorate(check: Callable[[TreeFacts, ParsedKey], Iterable[T]]) -> Callable[[TreeFacts], Sequence[T]]:
+        @for_each_owner
+        def on_owned_keys(facts: TreeFacts, owned: OwnedKeys) -> Iterator[T]:
+            for entry in owned.in_use:
+                if not names or entry.rows[0].name in names:
+                    yield from check(facts, entry)
+
+        return on_owned_keys
+
+    return decorate
+
+
+def about_placement(check: Callable[[TreeFacts], Iterable[T]]) -> Callable[[TreeFacts], Sequence[T]]:
+    """Marks a check that reads only the scheduler-wide keys, and which queues there are and of what kind."""
+    return lambda facts: facts.tree.until_placement_changes(check, lambda: list(check(facts)))
 
 
 def static_subtree(top: YarnQueue) -> Iterator[YarnQueue]:

@@ -135,7 +135,11 @@ def one_users_fraction(leaf: YarnQueue) -> float:
 def _least_limited_user(tree: YarnTree) -> str:
     """Returns the user with the highest max-parallel-apps. A limit of their own beats a general limit of 0."""
     head, tail = keys.PREFIX + "user.", "." + PARALLEL
-    named = (key[len(head) : -len(tail)] for key in tree.config.raw if key.startswith(head) and key.endswith(tail))
+    named = (
+        key[len(head) : -len(tail)]
+        for key in tree.config.keys_by_owner.get("", ())
+        if key.startswith(head) and key.endswith(tail)
+    )
     return max(["anyone", *filter(None, named)], key=lambda user: user_parallel_limit(tree, user)[0] or 0)
 
 

@@ -94,11 +94,15 @@ def _is_harmless(edit: Edit) -> bool:
 def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
     paths = {edit.at.queue or keys.ROOT for edit in fix.edits if isinstance(edit, SetValue | UnsetValue)}
     paths.update(edit.queue for edit in fix.edits if isinstance(edit, SetChildren))
-    try:
-        after = _errors_near(YarnTree(apply_edits(tree.spec, fix.edits)), paths)
-    except InputError:
-        return True
-    return bool(after) and not after <= _errors_near(tree, paths)
+
+    def try_fix() -> bool:
+        try:
+            after = _errors_near(YarnTree(tree.config.similar(apply_edits(tree.spec, fix.edits))), paths)
+        except InputError:
+            return True
+        return bool(after) and not after <= _errors_near(tree, paths)
+
+    return tree.until_placement_changes(fix, try_fix, paths)
 
 
 def _errors_near(tree: YarnTree, paths: set[str]) -> set[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Finds the parents, static or yet to be created, whose new children a template applies to."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +40,21 @@ class TemplateParents:
             parent for parent in self.v2_parents_at(path) if parent.may_have_subparents or template != PARENT_TEMPLATE
         ]
 
+    def parents_below(self, queue: YarnQueue) -> Iterator[tuple[str, CreatingParent]]:
+        """Yields each kind of template that applies to the children of a static queue, or of its dynamic ones."""
+        for above in reversed([*queue.lineage()]):
+            for path, template in dict.fromkeys(self._templates_of(above)):
+                if template == keys.V1_TEMPLATE or above is queue:
+                    parents = self.parents_for(path, template)
+                    yield from ((template, parent) for parent in parents if parent.static_queue is queue)
+                elif path.startswith(above.path + ".*") and queue.is_in_scope(QueueScope.V2_PARENTS):
+                    parent = self._match(queue, path)
+                    if parent and (parent.may_have_subparents or template != PARENT_TEMPLATE):
+                        yield template, parent
+
+    def _templates_of(self, queue: YarnQueue) -> Iterator[tuple[str, str]]:
+        return ((entry.path, entry.template) for entry in self._facts.keys_of(queue.path).in_use if entry.template)
+
     def v2_parents_at(self, pattern: str) -> list[CreatingParent]:
         if pattern not in self._by_pattern:
             fixed = pattern.partition(".*")[0]
@@ -53,7 +69,7 @@ class TemplateParents:
     def _v2_below(self) -> dict[str, list[YarnQueue]]:
         """By path, the static v2 parents at or below it."""
         below: dict[str, list[YarnQueue]] = {}
-        for queue in self._facts.queues.values():
+        for queue in self._facts.tree.switched_queues:
             if queue.is_in_scope(QueueScope.V2_PARENTS):
                 for above in queue.lineage():
                     below.setdefault(above.path, []).append(queue)

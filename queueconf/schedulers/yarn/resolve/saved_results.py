@@ -1,0 +1,78 @@
+"""Keeps the results of checking one configuration, and takes over those of similar ones that still hold."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from queueconf.schedulers.yarn.resolve.layout import Layout
+from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach
+
+T = TypeVar("T")
+# Each similar configuration keeps its results alive, so there are few.
+MOST_SIMILAR = 3
+
+
+class _Placed(NamedTuple):
+    """A result that depends on placement, and on the subtrees at `paths`."""
+
+    value: Any
+    paths: Collection[str]
+
+
+class _Similar(NamedTuple):
+    """Another configuration's results, and where this one differs from it."""
+
+    reach: Reach
+    by_queue: dict[Hashable, dict[str, list[Any]]]
+    placed: dict[Hashable, _Placed]
+
+
+class SavedResults:
+    """Results must hold no queue or tree: those are large, and belong to one configuration."""
+
+    def __init__(self, similar: Iterable[tuple[Reach, "SavedResults"]] = ()) -> None:
+        # By check, and then by the path of each queue for which it found anything.
+        self._by_queue: dict[Hashable, dict[str, list[Any]]] = {}
+        self._placed: dict[Hashable, _Placed] = {}
+        found = [_Similar(reach, other._by_queue, other._placed) for reach, other in similar if not reach.is_everything]
+        self._similar = sorted(found, key=lambda other: (not other.by_queue, _rough_size(other.reach)))[:MOST_SIMILAR]
+
+    def by_queue(self, check: Hashable, run: Callable[[Reach], dict[str, list[T]]], layout: Layout) -> Sequence[T]:
+        """Returns what a check finds for all queues, in the order of a walk. `run` runs it on a part of the tree."""
+        if check not in self._by_queue:
+            if similar := next((other for other in self._similar if check in other.by_queue), None):
+                found = _outside(similar.reach, similar.by_queue[check]) | run(similar.reach)
+                self._by_queue[check] = {path: found[path] for path in layout.in_order(found)}
+            else:
+                self._by_queue[check] = run(EVERYTHING)
+        return [result for results in self._by_queue[check].values() for result in results]
+
+    def placed(self, key: Hashable, work: Callable[[], tuple[T, Collection[str]]]) -> T:
+        """Returns the value that `work` gives along with some paths.
+
+        It may depend on the rules, on which queues there are and of what kind, and on the subtrees at those paths.
+        """
+        if key not in self._placed:
+            self._placed[key] = self._still_holding(key) or _Placed(*work())
+        value: T = self._placed[key].value
+        return value
+
+    def _still_holding(self, key: Hashable) -> _Placed | None:
+        for reach, _, placed in self._similar:
+            if (found := placed.get(key)) and not (
+                reach.changes_placement or any(map(reach.__contains__, found.paths))
+            ):
+                return found
+        return None
+
+
+def _rough_size(reach: Reach) -> float:
+    """Guesses the reach's part of the tree, for which a subtree counts a tenth of its parent's."""
+    return sum(0.1 ** path.count(".") for path in reach.subtrees)
+
+
+def _outside(reach: Reach, by_path: dict[str, T]) -> dict[str, T]:
+    if len(reach.subtrees) > 100:
+        return {path: found for path, found in by_path.items() if path not in reach}
+    # For a few subtrees, this is several times as fast.
+    prefixes, singles = tuple(f"{top}." for top in reach.subtrees), reach.single_queues
+    return {path: found for path, found in by_path.items() if path not in singles and not path.startswith(prefixes)}
