@@ -18,6 +18,7 @@ ERRORS = {
 WARNINGS = {"jinja-statement": "A value holds a Jinja statement or comment, which is not run and is exported as text."}
 # Roughly what a key takes in an exported file, besides its name and its text.
 _SIZE_OF_A_KEY = 50
+_NO_RECIPE = Recipe()
 
 
 class ExpandedText(NamedTuple):
@@ -70,7 +71,9 @@ class Composition:
 
     def recipe(self, address: Address) -> Recipe:
         """Returns the preset and expression behind a key's winning text."""
-        return next((text.recipe for text in self.texts_for(address)), Recipe())
+        if (text := self.spec.text_at(address)) is not None and not has_expression(text):
+            return _NO_RECIPE
+        return next((text.recipe for text in self.texts_for(address)), _NO_RECIPE)
 
     @cached_property
     def queues_by_preset(self) -> dict[str, list[str]]:

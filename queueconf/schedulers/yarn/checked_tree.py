@@ -9,7 +9,7 @@ from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.base.tree import add_full_keys
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import caveats, placement, refresh, startup
-from queueconf.schedulers.yarn.check.refresh_reach import reach_of_refresh
+from queueconf.schedulers.yarn.check.refresh_reach import reach_of_any_refresh, reach_of_refresh
 from queueconf.schedulers.yarn.resolve import resourcemanagers, v1_parents
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
@@ -65,6 +65,8 @@ class CheckedYarnTree(YarnTree):
         started = started or YarnTree(self.config.at_start)
         if not (self.running and self.parsed):
             found = list(startup.all_findings(started))
+            # This is saved, and costs little now that the queues are built.
+            reach_of_any_refresh(started)
             return found if Verdict.from_findings(found).refuses else [*found, *_on_becoming_active(started)]
         on_reading = list(startup.scheduler_findings(self.parsed))
         on_reading += (finding for queue in self.parsed.walk(self.reach) for finding in startup.queue_findings(queue))

@@ -9,6 +9,7 @@ from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.resolve.config import VariableScope
 from queueconf.schedulers.yarn.resolve.lookup import variant_name
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.property_row import Property
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
@@ -54,14 +55,20 @@ def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
     return ""
 
 
+def _rows_to_check(queue: YarnQueue) -> list[Property]:
+    """A static queue has no templates, so only the few keys that it sets need a look."""
+    raw, prefix, version = queue.tree.config.raw, queue.key(""), queue.tree.spec.version
+    rows = _SETTABLE
+    if not (queue.dynamic or queue.own_weighted_users):
+        has_labels = len(queue.labels) > 1
+        rows = [row for row in rows if prefix + row.name in raw or (has_labels and row.per_label)]
+    return [row for row in rows if version in row.versions]
+
+
 def check_own_values(queue: YarnQueue) -> Iterator[Finding]:
     """Checks each key of the queue, or of its templates, that YARN parses while it builds the queue."""
     users = queue.own_weighted_users
-    raw, prefix, is_plain = queue.tree.config.raw, queue.key(""), not (queue.dynamic or users or queue.labels[1:])
-    # Most queues have no templates, labels or user weights, so only the few keys that they set need a look.
-    for row in _SETTABLE:
-        if (is_plain and prefix + row.name not in raw) or queue.tree.spec.version not in row.versions:
-            continue
+    for row in _rows_to_check(queue):
         labels = queue.labels if row.per_label else ("",)
         for variant in users if row.name == keys.USER_WEIGHT else labels:
             own = queue.own_key_in_force(variant_name(row, variant))

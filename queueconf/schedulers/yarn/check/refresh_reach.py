@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check import siblings, startup
-from queueconf.schedulers.yarn.resolve import configured_shares, legacy_shares
+from queueconf.schedulers.yarn.resolve import legacy_shares
 from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach, reach_between
@@ -22,12 +23,13 @@ _FEW_SIBLINGS = 20
 
 def reach_of_refresh(running: YarnTree, new: Config) -> Reach:
     reach = running.reach | reach_between(running.config.at_start, new.at_start)
-    return reach if reach.is_everything else reach | _changed_since_start(running) | reach_of_any_refresh(new)
+    if reach.is_everything:
+        return reach
+    return reach | _changed_since_start(running) | reach_of_any_refresh(YarnTree(new.at_start))
 
 
-def reach_of_any_refresh(config: Config) -> Reach:
+def reach_of_any_refresh(started: YarnTree) -> Reach:
     """Returns the queues that a refresh may refuse or alter, even if it changes no key."""
-    started = YarnTree(config.at_start)
     # Outside legacy mode, a refresh serves all siblings in another order.
     if not started.is_legacy or started.config.from_core_site():
         return EVERYTHING
@@ -52,6 +54,8 @@ def _has_amounts_that_do_not_fit(queue: YarnQueue) -> bool:
     """A refresh compares amounts as shares of the nodes, so it agrees with a start only if every resource fits."""
     for label in queue.partitions:
         own = queue.configured_share(label)
+        if not (own.amounts or own.maximum_amounts):
+            continue
         pairs = [(own.amounts, own.maximum_amounts)]
         if queue.parent:
             pairs.append((own.maximum_amounts, queue.parent.configured_share(label).maximum_amounts))
@@ -67,15 +71,12 @@ def _does_order_matter(parent: YarnQueue) -> bool:
     children = parent.child_queues
     if len(children) > len(parent.children):
         return True  # A name that is listed twice counts once after a refresh.
-    capacity_types = [
-        configured_shares.capacity_types_of([child], [label]) for child in children for label in parent.partitions
-    ]
-    if len(set().union(*capacity_types)) > 1:
-        return True
+    has_amounts = CapacityType.ABSOLUTE in legacy_shares.child_capacity_types(parent)
     for label in parent.partitions:
         shares = [child.configured_share(label) for child in children]
         total, error = java.f32_sum(share.fraction for share in shares), 2 * len(shares) * _FLOAT_ERROR
-        if total and not abs(1 - total) + error < siblings.TOLERANCE:
+        # Amounts hide from YARN the percentages that come before them.
+        if total and (has_amounts or not abs(1 - total) + error < siblings.TOLERANCE):
             return True
         if len(shares) > _FEW_SIBLINGS and any(share.weight and share.weight % 1 for share in shares):
             return True

@@ -105,7 +105,7 @@ def _has_unparsable_capacity(parent: YarnQueue) -> bool:
     """Whether a capacity here does not parse. That has its own error, and would make any sum wrong."""
     queues = (parent, *parent.child_queues)
     return any(
-        special_lookups.has_invalid_value(queue.value(keys.with_label(label, "capacity")))
+        special_lookups.has_invalid_value(queue.value_of_any_alike(keys.with_label(label, "capacity")))
         for queue in queues
         for label in queue.labels
     )

@@ -268,8 +268,12 @@ class Config:
 
     def may_shadow(self, key: str) -> bool:
         """A quick test of whether `shadowed` could yield anything."""
-        in_presets = bool(self.spec.presets) and key in self.own
+        in_presets = key in self.own and key.endswith(self._preset_endings)
         return in_presets or key in self.site.set or key in self.site.final or key in self.imported.by_key
+
+    @cached_property
+    def _preset_endings(self) -> tuple[str, ...]:
+        return tuple({name for values in self.spec.presets.values() for name in values})
 
     def shadowed(self, key: str) -> Iterator[Candidate]:
         """Yields the other definitions of a key, which have no effect, each with the reason."""

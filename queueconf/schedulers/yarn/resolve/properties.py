@@ -3,6 +3,8 @@
 This table drives resolving, checking, the pages and the reference in docs/.
 """
 
+from functools import lru_cache
+
 from queueconf.schedulers.yarn.java import INT_MAX
 from queueconf.schedulers.yarn.keys import LABELS, MAX_QUEUE_DEPTH, USER_WEIGHT, V1, V1_TEMPLATE, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
@@ -172,3 +174,23 @@ def _by_name(version: str) -> dict[str, list[Property]]:
 BY_VERSION = {version: _by_name(version) for version in EVERY_VERSION}
 # The first segments of the property names that have dots. Any other dotted name is a key of a child.
 KEY_FAMILIES = {row.name.partition(".")[0] for row in PROPERTIES if "." in row.name} | {LABELS, V1_TEMPLATE}
+
+# The checks read these of every queue. None is inherited, and no text with a failed expression is valid for one.
+_DECIDED_BY_OWN_TEXT = {
+    "capacity",
+    "maximum-capacity",
+    "user-limit-factor",
+    "minimum-user-limit-percent",
+    "maximum-am-resource-percent",
+    "max-parallel-apps",
+    "priority",
+    "reservable",
+}
+
+
+@lru_cache(maxsize=4096)
+def is_decided_by_own_text(name: str) -> bool:
+    """Whether static queues of one kind, other than root, all have the same value if they have the same text for it."""
+    if name.startswith(LABELS + "."):
+        return name.split(".", 2)[2:] in (["capacity"], ["maximum-capacity"])
+    return name in _DECIDED_BY_OWN_TEXT

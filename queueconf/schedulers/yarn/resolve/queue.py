@@ -21,7 +21,7 @@ from queueconf.schedulers.yarn.resolve import (
     v1_parents,
     vector_shares,
 )
-from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES, is_decided_by_own_text
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, QueueScope, field_for
 from queueconf.schedulers.yarn.resolve.queue_kinds import SCOPE_TESTS, CreationMethod, kind_of, labels_of
 from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
@@ -48,6 +48,7 @@ class YarnQueue:
         self.name = name
         self.creation_method = creation_method
         self.path: str = f"{parent.path}.{name}" if parent else name
+        self._key_prefix = keys.queue_key(self.path, "")
         self.depth: int = parent.depth + 1 if parent else 1
         if self.depth > MAX_DEPTH:
             raise InputError(f"{self.path} is deeper than the limit of {MAX_DEPTH} levels.")
@@ -179,7 +180,7 @@ class YarnQueue:
         return SCOPE_TESTS[scope](self)
 
     def key(self, name: str) -> str:
-        return keys.queue_key(self.path, name)
+        return self._key_prefix + name
 
     def address(self, name: str) -> Address:
         return keys.address_of(self.key(name), self.tree.config.spec)
@@ -257,7 +258,14 @@ class YarnQueue:
         return resolved
 
     def get(self, name: str) -> Any:
-        return self.value(name).value
+        return (self._values.get(name) or self.value_of_any_alike(name)).value
+
+    def value_of_any_alike(self, name: str) -> Resolved:
+        """Like `value`, but may give that of another queue with the same text, which spares building a chain."""
+        if self.dynamic or self.parent is None or not is_decided_by_own_text(name):
+            return self.value(name)
+        alike = name, self.kind, self.tree.config.raw.get(self._key_prefix + name)
+        return self.tree.values_by_text.get(alike) or self.tree.values_by_text.setdefault(alike, self.value(name))
 
     def input(self, name: str) -> FormulaInput:
         """Returns a value with its queue and name, to cite as an input of a formula."""
@@ -283,6 +291,8 @@ class YarnQueue:
 
     def row(self, name: str) -> tuple[Property, str]:
         """Returns the property table's row for a name, and the label or user in that name."""
+        if (rows := self.tree.rows.get(name)) and rows[0].on is QueueScope.ALL:
+            return rows[0], ""
         variant = ""
         if name.startswith("user-settings.") and name.endswith(".weight"):
             name, variant = keys.USER_WEIGHT, name.removeprefix("user-settings.").removesuffix(".weight")

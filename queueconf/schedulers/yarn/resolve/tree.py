@@ -74,6 +74,8 @@ class YarnTree:
             is_dominant, self.parse_context.resource_names, units
         )
         self.size_assumed = frozenset([] if spec.nodes else [NO_NODES])
+        # For `YarnQueue.value_of_any_alike`: by name, kind of queue and text.
+        self.values_by_text: dict[tuple[str, str, str | None], Resolved] = {}
         self.root = YarnQueue(self, None, keys.ROOT)
         self.roots = [self.root]
         self._by_path = {keys.ROOT: self.root}

@@ -27,10 +27,10 @@ def tight_am_limits(facts: TreeFacts, leaf: YarnQueue) -> Iterator[DraftWarning]
     if not facts.is_running_leaf(leaf):
         return
     label = (leaf.get("default-node-label-expression") if len(leaf.labels) > 1 else "") or ""
-    if label not in leaf.labels or facts.leaf_value(leaf, "max-parallel-apps") <= 1:
+    if label not in leaf.labels or leaf.get("max-parallel-apps") <= 1:
         return
     name = with_label(label, AM_FRACTION)
-    fraction = leaf.get(name) if label else facts.leaf_value(leaf, name)
+    fraction = leaf.get(name)
     if fraction <= 0 and not facts.probe.obstacle(leaf):
         message = f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {format_value(fraction)}."
         yield DraftWarning("tight-am-limit", message, leaf.path, leaf.key(name), cause="nothing")
@@ -46,7 +46,7 @@ def _count_smallest_containers(facts: TreeFacts, room: Resources) -> float:
 
 def _tight_am_limit(facts: TreeFacts, leaf: YarnQueue, label: str, fraction: float) -> Iterator[DraftWarning]:
     own, name = leaf.effective_share(label), with_label(label, AM_FRACTION)
-    factor = user_limit_factor(leaf.tree, facts.leaf_value(leaf, FACTOR))
+    factor = user_limit_factor(leaf.tree, leaf.get(FACTOR))
     guaranteed = _count_smallest_containers(facts, own.guaranteed)
     # The number of containers that the AM fraction applies to, for the queue's limit or the user's, whichever is lower.
     base = _count_smallest_containers(facts, own.guaranteed if label else own.maximum)
@@ -82,8 +82,8 @@ def tight_user_limits(facts: TreeFacts, leaf: YarnQueue) -> Iterator[DraftWarnin
         return
     tree = facts.tree
     total = 0 if tree.size_assumed else tree.total("")[MEMORY]
-    own, share = leaf.effective_share(""), facts.leaf_value(leaf, USER_SHARE)
-    factor = user_limit_factor(tree, facts.leaf_value(leaf, FACTOR))
+    own, share = leaf.effective_share(""), leaf.get(USER_SHARE)
+    factor = user_limit_factor(tree, leaf.get(FACTOR))
     if not (own.fraction > 0 and 0 < factor < math.inf and share > 0):
         return
     # YARN counts a guarantee as one container at least.

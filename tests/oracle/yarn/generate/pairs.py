@@ -55,7 +55,7 @@ def _successor(old):
     for _ in range(6):
         new = copy.deepcopy(old, {id(old.rng): old.rng})
         for _ in range(new.pick(1, 1, 2, 2, 3)):
-            new.rng.choices(list(_EDITS), list(_EDITS.values()))[0](new)
+            new.rng.choices(list(EDITS), list(EDITS.values()))[0](new)
         if _loads_with_rules(new, keep=new.chance(0.8)) and _case(new) != _case(old):
             return new
     return None
@@ -208,7 +208,7 @@ def _read_at_start(draft):
         where[key] = text
 
 
-_EDITS = {
+EDITS = {
     _remove: 5,
     _rename: 2,
     _move: 2,

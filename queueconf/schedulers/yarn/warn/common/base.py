@@ -95,7 +95,6 @@ class TreeFacts:
         self.variables = tree.config.variables
         self._owned_keys: dict[str, OwnedKeys] = {}
         self._refused: dict[str, bool] = {}
-        self._leaf_values: dict[tuple[str, str | None], Any] = {}
 
     @cached_property
     def probe(self) -> JobProbe:
@@ -129,7 +128,10 @@ class TreeFacts:
 
     def is_stopped(self, queue: YarnQueue) -> bool:
         """A quick `queue.stopped`, which resolves nothing unless a state key is set."""
-        return any(ancestor.key("state") in self.raw for ancestor in queue.lineage()) and queue.stopped
+        return self._has_state_key(queue) and queue.stopped
+
+    def _has_state_key(self, queue: YarnQueue) -> bool:
+        return queue.key("state") in self.raw or (queue.parent is not None and self._has_state_key(queue.parent))
 
     def nearest_static(self, path: str) -> YarnQueue | None:
         """Returns the static queue at this path, or else the nearest one above it."""
@@ -153,13 +155,6 @@ class TreeFacts:
         below = path[len(above.path) + 1 :].split(".")
         return len(below) <= self.creatable_levels(above) and _NEVER_IN_A_PATH.isdisjoint(below)
 
-    def leaf_value(self, leaf: YarnQueue, name: str) -> Any:
-        """Returns a property that is not inherited. Leaves with the same text share one resolution, for speed."""
-        text = name, self.raw.get(leaf.key(name))
-        if text not in self._leaf_values:
-            self._leaf_values[text] = leaf.get(name)
-        return self._leaf_values[text]
-
     def parsed(self, key: str, row: Property, label: str = "") -> Any:
         """Returns the key's parsed value, or None if YARN refuses or ignores its text."""
         try:
@@ -181,7 +176,9 @@ class TreeFacts:
         if queue.is_leaf:
             # There are many leaves, and of their errors only a number that does not parse falsifies other figures.
             names = (*_LIMITS, *(keys.with_label(label, name) for label in queue.labels for name in _SHARES))
-            return any(queue.key(name) in self.raw and has_invalid_value(queue.value(name)) for name in names)
+            return any(
+                queue.key(name) in self.raw and has_invalid_value(queue.value_of_any_alike(name)) for name in names
+            )
         if queue.path not in self._refused:
             self._refused[queue.path] = Verdict.from_findings(startup.queue_findings(queue)).refuses
         return self._refused[queue.path]
