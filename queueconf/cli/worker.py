@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 import click
 
@@ -14,7 +15,7 @@ from queueconf.cli.installation import as_usage_errors, start_django
 def worker(origin: str | None) -> None:
     """Run the background work, beside a WSGI server other than `serve`.
 
-    It rebases changes and sends email and the webhook. Run it with the same environment as the server.
+    It checks large trees, rebases changes, and sends email and the webhook. Give it the server's environment.
     """
     from django.conf import settings
 
@@ -27,13 +28,19 @@ def worker(origin: str | None) -> None:
             start_django()
             startup.agree_on_key()
 
+    from queueconf.evaluation.process import tune_garbage_collector
     from queueconf.web.apps.background.supervisor import call_when_parent_exits
     from queueconf.web.apps.background.task_queue import prune_tasks
     from queueconf.web.apps.background.worker import Worker
     from queueconf.web.apps.lifecycle import purging
     from queueconf.web.apps.notices.actions import prune_notices
+    from queueconf.web.apps.results.store import prune_all
+    from queueconf.web.apps.results.worker import ResultMaker
 
-    running = Worker(chores=[prune_tasks, prune_notices, purging.compact_after_deletions])
+    # The pages import every kind of work that they may ask for.
+    import_module(settings.ROOT_URLCONF)
+    tune_garbage_collector()
+    running = Worker([prune_tasks, prune_notices, prune_all, purging.compact_after_deletions], [ResultMaker()])
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if origin:

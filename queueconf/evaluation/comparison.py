@@ -1,15 +1,16 @@
-"""Compares two specs: the impact on the queues, and the diff of the exported files. Both are slow, so cached."""
+"""Compares two specs: the impact on the queues, and the diff of the exported files. Both are slow."""
 
 import difflib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from queueconf.core.changes.impact import Impact, compute_impact
 from queueconf.core.changes.impact.file_changes import exported_texts
 from queueconf.core.changes.impact.pairing import identity_edits
 from queueconf.core.edits import Edit
-from queueconf.evaluation.cache import Cache
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.evaluation import cache
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, PairWork
 
 
 class DiffLine(NamedTuple):
@@ -18,19 +19,44 @@ class DiffLine(NamedTuple):
     text: str
 
 
-_impacts: Cache[Impact] = Cache(capacity=30_000, weigh=lambda impact: max(200, len(impact.rows)))
-_file_diffs: Cache[list[DiffLine]] = Cache(capacity=200_000, weigh=lambda lines: max(5000, len(lines)))
 _KIND_BY_PREFIX = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
+
+
+@dataclass(frozen=True)
+class FindEffects(PairWork[Impact]):
+    # Only those that tell which queue is which.
+    edits: tuple[Edit, ...]
+
+    title = "Working out the effects"
+
+    @property
+    def identity(self) -> cache.Key:
+        return *super().identity, self.edits
+
+    def compute(self) -> Impact:
+        return compute_impact(self.scheduler, self.old.spec, self.new.spec, self.edits)
+
+    def weigh(self, value: Impact) -> int:
+        return sum(1000 + 400 * len(row.effects) for row in value.rows)
+
+
+class CompareFiles(PairWork[list[DiffLine]]):
+    title = "Comparing the files"
+
+    def compute(self) -> list[DiffLine]:
+        return list(_compare_files(self.old, self.new))
+
+    def weigh(self, value: list[DiffLine]) -> int:
+        return 200 * len(value)
 
 
 def impact_between(old: EvaluatedSpec, new: EvaluatedSpec, edits: Sequence[Edit] = ()) -> Impact:
     """Returns what going from `old` to `new` does to the queues. The edits tell which queues were moved or renamed."""
-    key = old.digest, new.digest, identity_edits(edits)
-    return _impacts.get(key, lambda: compute_impact(new.scheduler, old.spec, new.spec, edits))
+    return FindEffects(old, new, identity_edits(edits)).result()
 
 
 def file_diff(old: EvaluatedSpec, new: EvaluatedSpec) -> list[DiffLine]:
-    return _file_diffs.get((old.digest, new.digest), lambda: list(_compare_files(old, new)))
+    return CompareFiles(old, new).result()
 
 
 def _compare_files(old: EvaluatedSpec, new: EvaluatedSpec) -> Iterator[DiffLine]:

@@ -1,15 +1,16 @@
-"""Evaluates a spec: resolves its tree of queues, and checks it on demand. The results are cached by digest.
+"""Evaluates a spec: resolves its tree of queues, and checks it on demand. The results are kept by digest.
 
 There are two checks: whether the scheduler would start with the spec, and whether a running one would accept it in a
 refresh.
 """
 
-import gc
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, TypeVar
 
+from queueconf.core.json_output import schemas
+from queueconf.core.json_output.checks import verdict_json
 from queueconf.core.protocols.assumed_size import size_assumptions
 from queueconf.core.protocols.capabilities import HasLookups, Refreshes, SimulatesJobs, require, verdict_verb
 from queueconf.core.protocols.editors import require_editor
@@ -18,58 +19,34 @@ from queueconf.core.protocols.editors.rules import Rulebook
 from queueconf.core.protocols.editors.templates import TemplateCatalogue
 from queueconf.core.protocols.lookups import Lookups
 from queueconf.core.protocols.refresh import why_no_verdict
-from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.tree import Tree
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.simulation import scenarios
 from queueconf.core.simulation.scenarios import ScenarioResult
-from queueconf.core.spec.model import Spec
-from queueconf.evaluation.cache import Cache
+from queueconf.core.spec.model import Scenario, Spec
+from queueconf.evaluation import cache
+from queueconf.evaluation.check_results import CheckResults, RefreshCheck
+from queueconf.evaluation.work import Work
 from queueconf.schedulers.registry import scheduler_for
 
+Value = TypeVar("Value")
 
-@dataclass(frozen=True)
-class CheckResults:
-    """A verdict with its findings. The counts leave out waived findings."""
-
-    verdict: Verdict
-    findings: Sequence[Finding]
-    unwaived: Sequence[Finding]
-    # Counts only what the scheduler would refuse. Broken scenarios are errors too, but are counted apart.
-    errors: int
-    warnings: int
-    broken_scenarios: int
-
-    @classmethod
-    def from_findings(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
-        unwaived = [finding for finding in findings if not finding.waived]
-        counts = Counter(finding.severity for finding in unwaived)
-        broken = sum(1 for finding in unwaived if finding.scenario)
-        return cls(verdict, findings, unwaived, counts[Severity.ERROR] - broken, counts[Severity.WARNING], broken)
+_CACHE_KIND = "content"
+_MOST_TREES_REUSED = 4
 
 
-@dataclass(frozen=True)
-class RefreshCheck:
-    """Says whether a running scheduler would accept a spec in a refresh, such as `yarn rmadmin -refreshQueues`."""
+class Source(NamedTuple):
+    """Tells another process how to make a spec: from a cluster's revision with this digest, and edits as JSON."""
 
-    # Has only the findings that the check of a fresh start does not report too.
-    checks: CheckResults
-    # No scheduler snapshot was supplied, so the check assumed that there are no dynamic queues or applications.
-    assumed: bool = False
-    # Why the refresh cannot be judged, or "" if it can.
-    no_verdict_reason: str = ""
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.checks.verdict
-
-
-# A page waits for the checks only if the spec has at most this many queues.
-CHECKED_AT_ONCE = 300
+    cluster: int
+    revision_digest: str
+    edits_json: str = "[]"
 
 
 class EvaluatedSpec:
-    """A spec with its scheduler, its resolved tree, and the checks that have been asked of it so far.
+    """A spec with its scheduler and its resolved tree.
 
     Requests share it, so get one from `evaluate_spec`. Changes and revisions call theirs `content`.
     """
@@ -78,11 +55,13 @@ class EvaluatedSpec:
         self.spec = spec
         self.digest = digest
         self.scheduler = scheduler_for(spec)
-        self.tree = self.scheduler.resolve(spec)
-        self._checks: CheckResults | None = None
-        # Both are keyed by the digest of the older spec that this one was compared with.
-        self._refreshes: dict[str, RefreshCheck] = {}
-        self._dropped_scenarios: dict[str, list[ScenarioResult]] = {}
+        self.source: Source | None = None
+
+    @cached_property
+    def tree(self) -> Tree:
+        resolved = [other for other in cache.values_of(_CACHE_KIND) if "tree" in vars(other)]
+        similar = [other.tree for other in resolved if other.spec.scheduler == self.spec.scheduler]
+        return self.scheduler.reusing(*similar[:_MOST_TREES_REUSED]).resolve(self.spec)
 
     @property
     def size(self) -> int:
@@ -99,7 +78,7 @@ class EvaluatedSpec:
 
     @property
     def job_simulator(self) -> SimulatesJobs:
-        return require(self.scheduler, SimulatesJobs)
+        return require(self.scheduler.reusing(self.tree), SimulatesJobs)
 
     @property
     def lookups(self) -> Lookups:
@@ -127,76 +106,135 @@ class EvaluatedSpec:
         """Returns the templates for dynamic queues."""
         return require_editor(self.scheduler.editors.templates).catalogue(self.tree)
 
-    @cached_property
-    def scenarios(self) -> list[ScenarioResult]:
-        """Runs the spec's scenarios. Returns no results if the scheduler would not start."""
-        if not self.spec.scenarios or self.tree.errors():
-            return []
-        return scenarios.run_scenarios(self.scheduler, self.spec)
-
-    def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
-        """Runs on this spec the scenarios of `old` that it has removed or altered."""
-        if old.digest not in self._dropped_scenarios:
-            dropped = [scenario for scenario in old.spec.scenarios if scenario not in self.spec.scenarios]
-            self._dropped_scenarios[old.digest] = [
-                scenarios.run_scenario(self.scheduler, self.spec, scenario) for scenario in dropped
-            ]
-        return self._dropped_scenarios[old.digest]
-
     @property
     def checks(self) -> CheckResults:
         """Checks whether the scheduler would start with the spec, and whether its scenarios hold."""
-        if self._checks is None:
-            findings = [*scenarios.broken_findings(self.scenarios), *self.tree.findings()]
-            self._checks = CheckResults.from_findings(self.tree.verdict(), findings)
-            self._collect_garbage()
-        return self._checks
+        return CheckStart(self).result().checks
 
     @property
     def checks_if_quick(self) -> CheckResults | None:
         """Returns None for a large spec that has not been checked yet."""
-        return self.checks if self.size <= CHECKED_AT_ONCE else self._checks
+        found = CheckStart(self).result_if_quick()
+        return found.checks if found else None
+
+    @property
+    def scenarios(self) -> list[ScenarioResult]:
+        """Runs the spec's scenarios. Returns no results if the scheduler would not start."""
+        return CheckStart(self).result().scenarios if self.spec.scenarios else []
+
+    def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
+        """Runs on this spec the scenarios of `old` that it has removed or altered."""
+        work = RunDroppedScenarios(old, self)
+        return work.result() if work.dropped else []
 
     def refresh_from(self, old: "EvaluatedSpec") -> RefreshCheck | None:
         """Checks a refresh from `old` to this spec. Returns None if the scheduler has no refresh."""
-        if not isinstance(self.scheduler, Refreshes):
-            return None
-        if old.digest not in self._refreshes:
-            self._refreshes[old.digest] = self._check_refresh(old)
-        return self._refreshes[old.digest]
+        return CheckRefresh(old, self).result() if isinstance(self.scheduler, Refreshes) else None
 
-    def is_quick_to_refresh_from(self, old: "EvaluatedSpec") -> bool:
-        is_known = old.digest in self._refreshes or not isinstance(self.scheduler, Refreshes)
-        return is_known or max(self.size, old.size) <= CHECKED_AT_ONCE
+    def is_quick_to_refresh_from(self, old: "EvaluatedSpec", *, start: bool = False) -> bool:
+        """With `start`, a check that is not quick begins in the background."""
+        return not isinstance(self.scheduler, Refreshes) or bool(CheckRefresh(old, self).result_if_quick(start=start))
 
-    def _check_refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
-        if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
+
+class StartCheck(NamedTuple):
+    checks: CheckResults
+    scenarios: list[ScenarioResult]
+    as_json: schemas.Verdict
+
+
+@dataclass(frozen=True)
+class CheckStart(Work[StartCheck]):
+    content: EvaluatedSpec
+
+    is_verdict = True
+
+    @property
+    def identity(self) -> cache.Key:
+        return (self.content.digest,)
+
+    @property
+    def size(self) -> int:
+        return self.content.size
+
+    @property
+    def title(self) -> str:
+        return f"Checking every {self.content.scheduler.noun}"
+
+    def compute(self) -> StartCheck:
+        spec, tree = self.content.spec, self.content.tree
+        findings, scheduler = tree.findings(), self.content.scheduler.reusing(tree)
+        results = scenarios.run_scenarios(scheduler, spec) if spec.scenarios and not tree.errors() else []
+        checks = CheckResults.from_findings(tree.verdict(), [*scenarios.broken_findings(results), *findings])
+        return StartCheck(checks, results, verdict_json(scheduler, tree, results))
+
+    def weigh(self, value: StartCheck) -> int:
+        return 1000 * len(value.checks.findings) + 5000 * len(value.scenarios)
+
+
+@dataclass(frozen=True)
+class PairWork(Work[Value]):
+    """Work on the way from one spec to another."""
+
+    old: EvaluatedSpec
+    new: EvaluatedSpec
+
+    @property
+    def identity(self) -> cache.Key:
+        return self.old.digest, self.new.digest
+
+    @property
+    def size(self) -> int:
+        return max(self.old.size, self.new.size)
+
+    @property
+    def scheduler(self) -> Scheduler:
+        return self.new.scheduler.reusing(self.old.tree, self.new.tree)
+
+
+class CheckRefresh(PairWork[RefreshCheck]):
+    is_verdict = True
+    title = "Checking the refresh"
+
+    def compute(self) -> RefreshCheck:
+        old, new = self.old, self.new
+        on_start = {(finding.subject, finding.message) for finding in new.checks.findings}
+        if why := why_no_verdict(new.scheduler, old.spec, old.tree, new.spec):
             return RefreshCheck(
                 CheckResults.from_findings(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why
             )
-        on_start = {(finding.subject, finding.message) for finding in self.checks.findings}
-        findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
-        self._collect_garbage()
+        findings = require(self.scheduler, Refreshes).refresh(old.spec, new.spec).findings_without_advice()
         refresh_only = [finding for finding in findings if (finding.subject, finding.message) not in on_start]
         checks = CheckResults.from_findings(Verdict.from_findings(findings), refresh_only)
-        return RefreshCheck(checks, assumed=self.spec.live is None and old.spec.live is None)
+        return RefreshCheck(checks, assumed=new.spec.live is None and old.spec.live is None)
 
-    def _collect_garbage(self) -> None:
-        """Frees a large check's trees now. They have cycles, and a pile of them would pause some quick request."""
-        if self.size > CHECKED_AT_ONCE:
-            gc.collect()
+    def weigh(self, value: RefreshCheck) -> int:
+        return 1000 * len(value.checks.findings)
+
+
+class RunDroppedScenarios(PairWork[list[ScenarioResult]]):
+    title = "Running the scenarios"
+
+    @property
+    def dropped(self) -> list[Scenario]:
+        return [scenario for scenario in self.old.spec.scenarios if scenario not in self.new.spec.scenarios]
+
+    def compute(self) -> list[ScenarioResult]:
+        scheduler = self.scheduler
+        return [scenarios.run_scenario(scheduler, self.new.spec, scenario) for scenario in self.dropped]
+
+    def weigh(self, value: list[ScenarioResult]) -> int:
+        return 5000 * len(value)
 
 
 def _weight(content: EvaluatedSpec) -> int:
-    """Weighs a spec in queues. A small spec has a minimum weight, and a large file counts whatever it holds."""
-    return max(500, content.size, sum(len(file.text) for file in content.spec.files) // 1000)
+    """A small tree weighs more for each queue, since pages soon resolve every one of its values."""
+    return 3_000_000 + 4500 * content.size + 2 * sum(len(file.text) for file in content.spec.files)
 
 
-_contents: Cache[EvaluatedSpec] = Cache(capacity=20_000, weigh=_weight)
-
-
-def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
-    return _contents.get(digest, lambda: EvaluatedSpec(load(), digest))
+def evaluate_by_digest(digest: str, load: Callable[[], Spec], source: Source | None = None) -> EvaluatedSpec:
+    content = cache.get((_CACHE_KIND, digest), lambda: EvaluatedSpec(load(), digest), _weight)
+    content.source = source or content.source
+    return content
 
 
 def evaluate_spec(spec: Spec) -> EvaluatedSpec:

@@ -1,29 +1,45 @@
-"""Plans the rollout from one spec to another, and lists the keys that each step changes. Both are cached."""
+"""Plans the rollout from one spec to another, and lists the keys that each step changes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from queueconf.core.changes.diff import key_differences
 from queueconf.core.compose import Composition
 from queueconf.core.edits import phrases
 from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Section, Spec
-from queueconf.evaluation.cache import Cache
-from queueconf.evaluation.evaluated_spec import CHECKED_AT_ONCE, EvaluatedSpec
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, PairWork
+from queueconf.evaluation.spec_delta import SpecDelta
 
-# Weighed in queues, since each step holds a whole spec.
-_plans: Cache[RolloutPlan] = Cache(
-    capacity=40_000, weigh=lambda plan: max(500, sum(len(step.spec.queues) for step in plan.steps if step.spec))
-)
+
+class PlanRollout(PairWork[RolloutPlan]):
+    title = "Planning the rollout"
+
+    def compute(self) -> RolloutPlan:
+        return self.scheduler.plan(self.old.spec, self.new.spec)
+
+    def weigh(self, value: RolloutPlan) -> int:
+        return sum(500 * len(step.spec.queues) for step in value.steps if step.spec and step.spec is not self.new.spec)
+
+    def to_stored(self, value: RolloutPlan) -> Any:
+        """Each step has a whole spec, of which only what differs from the target is stored."""
+        deltas = [step.spec and SpecDelta.between(self.new.spec, step.spec) for step in value.steps]
+        return replace(value, steps=tuple(replace(step, spec=None) for step in value.steps)), deltas
+
+    def from_stored(self, stored: tuple[RolloutPlan, list[SpecDelta | None]]) -> RolloutPlan:
+        plan, deltas = stored
+        specs = (delta.apply(self.new.spec) if delta else None for delta in deltas)
+        return replace(plan, steps=tuple(replace(step, spec=next(specs)) for step in plan.steps))
 
 
 def plan_between(old: EvaluatedSpec, new: EvaluatedSpec) -> RolloutPlan:
-    return _plans.get((old.digest, new.digest), lambda: new.scheduler.plan(old.spec, new.spec))
+    return PlanRollout(old, new).result()
 
 
 def is_quick_to_plan(old: EvaluatedSpec, new: EvaluatedSpec) -> bool:
-    """Returns whether the plan is cached, or small enough for a page to wait for it."""
-    return (old.digest, new.digest) in _plans or max(old.size, new.size) <= CHECKED_AT_ONCE
+    """Returns whether the plan has been made, or is small enough for a page to wait for it."""
+    return PlanRollout(old, new).result_if_quick() is not None
 
 
 class KeyChange(NamedTuple):
@@ -34,11 +50,18 @@ class KeyChange(NamedTuple):
     after: str | None
 
 
-_key_changes: Cache[list[list[KeyChange]]] = Cache(capacity=200_000, weigh=lambda steps: 2000 + sum(map(len, steps)))
+class CompareSteps(PairWork[list[list[KeyChange]]]):
+    title = "Listing the keys of each step"
+
+    def compute(self) -> list[list[KeyChange]]:
+        return list(_compare_steps(self.old, self.new))
+
+    def weigh(self, value: list[list[KeyChange]]) -> int:
+        return 300 * sum(map(len, value))
 
 
 def key_changes_by_step(old: EvaluatedSpec, new: EvaluatedSpec) -> list[list[KeyChange]]:
-    return _key_changes.get((old.digest, new.digest), lambda: list(_compare_steps(old, new)))
+    return CompareSteps(old, new).result()
 
 
 def have_same_keys(first: EvaluatedSpec, second: EvaluatedSpec) -> bool:

@@ -1,49 +1,77 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
 
 import pytest
 
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from tests.web.tasks import eventually
 
-
-def test_the_least_recently_used_value_goes_first():
-    cache = Cache(capacity=3, weigh=len)
-    for key in "abcad":
-        cache.get(key, key.lower)
-    assert [cache.get(key, lambda: "made again") for key in "acdb"] == ["a", "c", "d", "made again"]
+TREE = cache.BUDGET // 4
 
 
-def test_two_values_stay_however_heavy():
-    cache = Cache(capacity=1, weigh=len)
-    for key in ("first", "second"):
-        cache.get(key, key.upper)
-    assert cache.get("first", str) == "FIRST"
+@pytest.fixture(autouse=True)
+def empty(monkeypatch):
+    monkeypatch.setattr(cache, "_entries", {})
 
 
-def test_simultaneous_requests_share_one_result():
-    cache, together = Cache(capacity=10**6, weigh=len), Barrier(6)
+def keep(name, weight, kind="tree"):
+    return cache.get((kind, name), lambda: name, lambda value: weight)
 
-    def ask(_):
+
+def test_of_equal_values_the_least_recently_used_goes_first():
+    for name in "abcdae":
+        keep(name, TREE)
+    assert cache.values_of("tree") == ["e", "a", "d", "c"]
+
+
+def test_all_kinds_share_the_budget():
+    for kind in "abcde":
+        keep("x", TREE, kind)
+    assert [kind for kind in "abcde" if cache.values_of(kind)] == list("bcde")
+
+
+def test_three_values_stay_however_heavy():
+    for name in "abcd":
+        keep(name, 10 * cache.BUDGET)
+    assert cache.values_of("tree") == ["d", "c", "b"]
+
+
+def test_large_values_do_not_push_out_an_older_small_one():
+    keep("of the draft", 1000, "verdict")
+    for number in range(1, 50):
+        keep(number, TREE)
+    assert cache.values_of("verdict") == ["of the draft"]
+
+
+def test_simultaneous_requests_share_one_result_even_within_another_kind():
+    together, made = Barrier(8), []
+
+    def make():
+        made.append("once")
+        time.sleep(0.05)
+        return "verdict"
+
+    def ask(number):
         together.wait()
-        return cache.get("key", lambda: [str(number) for number in range(200_000)])
+        return cache.get(("refresh", number), lambda: cache.get(("verdict", 1), make, len), len)
 
-    with ThreadPoolExecutor(6) as pool:
-        results = list(pool.map(ask, range(6)))
-    assert all(result is results[0] for result in results)
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(ask, range(8))) == ["verdict"] * 8
+    assert made == ["once"]
 
 
 @pytest.mark.parametrize("sources", [{"a": "a"}, {"a": "b", "b": "a"}], ids=["a new draft", "a change and its reverse"])
 def test_making_a_value_from_another_does_not_deadlock(sources):
-    cache, together, made = Cache(capacity=10, weigh=len), Barrier(len(sources)), []
+    together, made = Barrier(len(sources)), []
 
-    def ask(key):
+    def ask(name):
         def make():
             together.wait()
-            return cache.get(sources[key], lambda: "stored")
+            return cache.get(("tree", sources[name]), lambda: "stored", len)
 
-        made.append(cache.get(key, make))
+        made.append(cache.get(("tree", name), make, len))
 
-    for key in sources:
-        Thread(target=ask, args=[key], daemon=True).start()
+    for name in sources:
+        Thread(target=ask, args=[name], daemon=True).start()
     eventually(lambda: made == ["stored"] * len(sources))

@@ -1,12 +1,21 @@
 """Runs the app under gunicorn."""
 
 import socket
+from importlib import import_module
+from wsgiref.types import WSGIApplication
 
+from django.conf import settings
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 
+from queueconf.evaluation.process import tune_garbage_collector
 from queueconf.web.apps.background.supervisor import Supervisor
+from queueconf.web.common.slots import Slots
 from queueconf.web.config.handler import Application
+
+# For each process. The requests that are not working wait for a slot or for a result, which costs little.
+WORKING_AT_ONCE = 8
+MOST_REQUESTS = 256
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,7 +41,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": f"fd://{self._descriptor}",
             # Threads of one process share the cache of resolved trees.
             "workers": self._processes,
-            "threads": 8,
+            "threads": MOST_REQUESTS,
             "timeout": 120,
             "graceful_timeout": 5,
             "limit_request_line": 8190,
@@ -49,5 +58,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         for name, value in options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Application:
-        return Application()
+    def load(self) -> WSGIApplication:
+        application = Slots(WORKING_AT_ONCE).wrap(Application())
+        import_module(settings.ROOT_URLCONF)
+        tune_garbage_collector()
+        return application

@@ -83,6 +83,7 @@ INSTALLED_APPS = [
     "queueconf.web.apps.clusters",
     "queueconf.web.apps.live",
     "queueconf.web.apps.notices",
+    "queueconf.web.apps.results",
     "queueconf.web.apps.rollout",
     "queueconf.web.apps.job_replay",
     "queueconf.web.apps.signin",
@@ -109,6 +110,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "queueconf.web.common.questions.AskQuestions",
     "axes.middleware.AxesMiddleware",
+    "queueconf.web.pages.common.waiting.show_progress",
 ]
 ROOT_URLCONF = "queueconf.web.config.urls"
 WSGI_APPLICATION = "queueconf.web.wsgi.application"

@@ -3,7 +3,7 @@
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from queueconf.core.json_output.checks import finding_json, verdict_json
+from queueconf.core.json_output.checks import finding_json
 from queueconf.core.json_output.schemas import Explanation
 from queueconf.core.json_output.values import (
     assumptions_json,
@@ -14,7 +14,8 @@ from queueconf.core.json_output.values import (
 )
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.text.words import did_you_mean
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec, RefreshCheck
+from queueconf.evaluation.check_results import RefreshCheck
+from queueconf.evaluation.evaluated_spec import CheckStart, EvaluatedSpec
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.errors import ApiError
@@ -40,7 +41,7 @@ def list_content_queues(request: ApiRequest, paging: Query[Paging]) -> schemas.Q
     return {
         **page_info,
         "digest": content.digest,
-        **verdict_fields(tree.verdict()),
+        **verdict_fields(content.checks.verdict),
         "assumptions": assumptions_json(tree.assumptions),
         "items": [_queue_json(tree, queue) for queue in queues],
     }
@@ -87,7 +88,7 @@ def list_content_findings(request: ApiRequest, paging: Query[Paging]) -> schemas
     problems, page_info = paging.paginate(request, scope.problems.all)
     return {
         **page_info,
-        **verdict_json(content.scheduler, content.tree, content.scenarios),
+        **CheckStart(content).result().as_json,
         "digest": content.digest,
         "refresh": _refresh_json(refresh) if refresh else None,
         "items": [

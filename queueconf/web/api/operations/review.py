@@ -9,7 +9,6 @@ from queueconf.web.api.inputs import Body, CommentText, Paging, RevisionNumber, 
 from queueconf.web.api.routing import CHANGE, operation
 from queueconf.web.api.serializers import change_detail, revision_detail
 from queueconf.web.apps.changes.actions import publishing, reviewing
-from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.models import Comment
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.tokens.models import TokenScope
@@ -65,7 +64,6 @@ def request_changes(request: ApiRequest, body: Dissent) -> schemas.ChangeDetail:
 @operation("POST publish", CHANGE, needs=TokenScope.PUBLISH, role=Role.EDITOR, status=201)
 def publish_change(request: ApiRequest, body: Seen) -> schemas.RevisionDetail:
     """Makes an approved change the next revision."""
-    warm_publish_caches(request.auth.change)
     return revision_detail(publishing.publish(request.auth.user, request.auth.change, seen=body.digest))
 
 

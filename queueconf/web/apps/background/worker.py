@@ -1,4 +1,4 @@
-"""Runs the background worker: a thread for each task queue, and the main thread for heartbeats and chores."""
+"""Runs the worker: a thread for each task queue and service, and the main one for heartbeats and chores."""
 
 import logging
 import threading
@@ -6,11 +6,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Protocol
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 
 from queueconf.web.apps.background import task_queue
+from queueconf.web.apps.background.code_version import CODE_VERSION
 from queueconf.web.apps.background.models import HEARTBEAT_INTERVAL, STARTING_WORKER_ID
 
 logger = logging.getLogger(__name__)
@@ -21,11 +23,22 @@ GRACE_SECONDS = 2.0
 CHORES_SECONDS = 60 * 60
 
 
+class Service(Protocol):
+    """Work that does not come through a task queue."""
+
+    def step(self) -> None:
+        """Does what is due, and pauses."""
+
+    def release(self) -> None:
+        """Gives up what it has not finished."""
+
+
 class Worker:
     """Runs tasks until it is stopped, and the `chores` once an hour. Several workers may share a database."""
 
-    def __init__(self, chores: Sequence[Callable[[], object]]) -> None:
-        self._id = uuid.uuid4().hex
+    def __init__(self, chores: Sequence[Callable[[], object]], services: Sequence[Service] = ()) -> None:
+        self._id = f"{CODE_VERSION}-{uuid.uuid4().hex}"
+        self._services = services
         self._chores = chores
         self._stopping = threading.Event()
 
@@ -36,6 +49,7 @@ class Worker:
         threads = [
             threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in task_queue.QUEUES
         ]
+        threads += [threading.Thread(target=self._keep_up, args=[each], daemon=True) for each in self._services]
         try:
             for thread in threads:
                 thread.start()
@@ -63,6 +77,16 @@ class Worker:
                     for chore in self._chores:
                         chore()
             self._stopping.wait(HEARTBEAT_INTERVAL.total_seconds())
+
+    def _keep_up(self, service: Service) -> None:
+        while not self._stopping.is_set():
+            with _logging_errors():
+                while not self._stopping.is_set():
+                    service.step()
+            self._stopping.wait(RETRY_SECONDS)
+        with _logging_errors():
+            service.release()
+        connection.close()
 
     def _serve(self, queue: str) -> None:
         while not self._stopping.is_set():

@@ -19,6 +19,8 @@ EXCLUDED_MODELS = {
     "background.signingkey",
     "background.heartbeat",
     "django_tasks_database.dbtaskresult",
+    # These can be worked out again.
+    "results.result",
 }
 
 

@@ -1,5 +1,6 @@
 """Works out which approvals a change has and which it still needs, by the roles and owners of this moment."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +9,13 @@ from django.db.models import QuerySet
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
-from queueconf.web.apps.changes.owners import OwnedSubtree, OwnerSummary, touched_subtrees
+from queueconf.web.apps.changes.owners import (
+    ConcernsByPlace,
+    OwnedSubtree,
+    OwnerSummary,
+    concerns_by_place,
+    touched_subtrees,
+)
 from queueconf.web.apps.clusters.access import users_with_role
 from queueconf.web.apps.clusters.models import Role
 
@@ -38,8 +45,9 @@ class ApprovalStatus:
     subtree that is not merely gaining.
     """
 
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, find_concerns: Callable[[Change], ConcernsByPlace] = concerns_by_place) -> None:
         self.change = change
+        self._find_concerns = find_concerns
         self.needed = change.cluster.approvals_needed
         self.approvers = list(users_with_role(change.cluster, Role.APPROVER).exclude(pk__in=change.editors.all()))
         unvoided = change.approvals.filter(voided=False).select_related("user").order_by("pk")
@@ -70,7 +78,7 @@ class ApprovalStatus:
                 [user for user in self.undecided if user in subtree.owners],
                 [user for user in editors if user in subtree.owners],
             )
-            for subtree in touched_subtrees(self.change)
+            for subtree in touched_subtrees(self.change, self._find_concerns)
         ]
 
     @property

@@ -1,11 +1,9 @@
 """Builds what a change's bundle holds besides the scheduler's files: the approvals, a report and the rollout plans."""
 
-from contextlib import suppress
 from datetime import UTC
 
 from queueconf.core import bundle
 from queueconf.core.changes.impact.html_report import render_html_report
-from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.change_rollout import ChangeRollout
 from queueconf.web.apps.changes.models import Change
@@ -15,7 +13,7 @@ from queueconf.web.apps.clusters.actions import build_bundle
 def draft_bundle(change: Change) -> bytes:
     """Returns the bundle of a change that is not published. It is marked as unapproved."""
     record = bundle.ApprovalRecord(cluster=change.cluster.name, base=change.base.number, change=change.number)
-    return build_bundle(change.cluster, change.content, record, rollout_attachments(change, record))
+    return build_bundle(change.cluster, change.content, record, rollout_attachments(ChangeRollout(change), record))
 
 
 def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bundle.ApprovalRecord:
@@ -41,9 +39,8 @@ def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bu
     )
 
 
-def rollout_attachments(change: Change, record: bundle.ApprovalRecord) -> bundle.RolloutAttachments:
-    rollout = ChangeRollout(change)
-    start = rollout.start
+def rollout_attachments(rollout: ChangeRollout, record: bundle.ApprovalRecord) -> bundle.RolloutAttachments:
+    change, start = rollout.change, rollout.start
     revision = f"{record.revision}, after {record.base}" if record.revision else f"none yet; based on {record.base}"
     facts = [
         ("Not approved", record.caveat),
@@ -72,11 +69,3 @@ def rollout_attachments(change: Change, record: bundle.ApprovalRecord) -> bundle
         rollout.is_assumed,
         rollout.carried,
     )
-
-
-def warm_publish_caches(change: Change) -> None:
-    """Fills the caches that publishing reads, so that the slow work is done before the cluster is locked."""
-    if change.is_open and not change.content.checks.errors:
-        with suppress(InputError):  # Publishing meets the same error, and reports it.
-            rollout = ChangeRollout(change)
-            _ = change.impact, rollout.plan, rollout.way_back

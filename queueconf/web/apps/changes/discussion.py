@@ -9,6 +9,7 @@ from django.db.models import Q
 from queueconf.core.changes.merge import merge_overwriting
 from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json
+from queueconf.evaluation.deferral import outside_transaction
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import Change
@@ -61,12 +62,20 @@ def is_unchanged_since_objection(change: Change, reviewer: str) -> bool:
 
     Comments and layout in the files do not count, since a rebase can store the same file in another form.
     """
-    seen = apply_edits(change.base.content.spec, edits_from_json(change.objected_edits[reviewer]))
-    return all(difference.field == "layout" for difference in spec_differences(seen, change.content.spec))
+    base, content, objected = change.base.content, change.content, change.objected_edits[reviewer]
+
+    def compare() -> bool:
+        seen = apply_edits(base.spec, edits_from_json(objected))
+        return all(difference.field == "layout" for difference in spec_differences(seen, content.spec))
+
+    return outside_transaction(("objected", base.digest, objected, content.digest), compare)
 
 
 def rebased_edits(edits_json: str, base: Revision, onto: Revision) -> str:
     """Moves objected edits from `base` to `onto`. They win every conflict, so that they still do what they did."""
     edits, published = edits_from_json(edits_json), edits_published_between(base, onto)
-    merged = merge_overwriting(onto.content.scheduler, base.content.spec, edits, onto.content.spec, published)
+    merged = outside_transaction(
+        ("rebased", base.pk, edits_json, onto.pk),
+        lambda: merge_overwriting(onto.content.scheduler, base.content.spec, edits, onto.content.spec, published),
+    )
     return edits_to_json(edit for step in merged.steps for edit in step)

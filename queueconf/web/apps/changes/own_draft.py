@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from queueconf.core.changes.merge import merge_overwriting
-from queueconf.core.edits import Edit
+from queueconf.core.edits import Edit, edits_to_json
 from queueconf.core.text.words import format_count, format_list
+from queueconf.evaluation.deferral import outside_transaction
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.clusters.models import Cluster, Revision
@@ -35,7 +36,10 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
         else:
             confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
         return None
-    merged = merge_overwriting(base.content.scheduler, base.content.spec, step, draft.content.spec, draft.edits)
+    merged = outside_transaction(
+        ("joined", base.pk, edits_to_json(step), draft.edits_json),
+        lambda: merge_overwriting(base.content.scheduler, base.content.spec, step, draft.content.spec, draft.edits),
+    )
     edits = [edit for merged_step in merged.steps for edit in merged_step]
     if not edits:
         outcome = "It has this already."

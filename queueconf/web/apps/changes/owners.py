@@ -1,6 +1,6 @@
 """Finds the owned subtrees that a change touches, and moves ownerships along with their queues on publishing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from queueconf.core.changes.impact.owner_concerns import most_serious_first, sum
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Tree, lineage
 from queueconf.core.text.words import format_list
+from queueconf.evaluation import cache
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.changes.models import Change
@@ -26,8 +27,7 @@ class OwnedSubtree:
 
     @property
     def needs_approval(self) -> bool:
-        """Returns whether an owner must approve. If the subtree only gains, they are merely notified."""
-        return any(concern.kind is not ConcernKind.GAINS for concern in self.concerns)
+        return needs_owner(self.concerns)
 
     @cached_property
     def summary(self) -> str:
@@ -49,11 +49,39 @@ class OwnerSummary:
         self.sentence = f"{self.opening} {summarize(self.concerns)}."
 
 
-def touched_subtrees(change: Change) -> list[OwnedSubtree]:
-    """Returns the owned subtrees that the change touches, first those that need an owner's approval.
+ConcernsByPlace = Mapping[str, Sequence[QueueConcern]]
 
-    A queue that moves counts for the owners of both its old place and its new one.
+
+def concerns_by_place(change: Change) -> ConcernsByPlace:
+    """Returns, for each path that could be owned, what the change does within that subtree.
+
+    A queue that moves counts for both its old place and its new one.
     """
+    # Asked for first, so that waiting for it holds up no other request for this value.
+    impact = change.impact
+    key = "concerns", change.base.digest, change.digest, change.edits_json
+    return cache.get(key, lambda: _group_by_place(change, impact.concerns), lambda found: 300 * len(found))
+
+
+def _group_by_place(change: Change, concerns: Sequence[QueueConcern]) -> ConcernsByPlace:
+    old, new = change.base.content.tree, change.content.tree
+    moves = QueueMoves(change.edits, change.content.spec.paths)
+    by_place: dict[str, list[QueueConcern]] = {}
+    for concern in concerns:
+        now = _paths_up_to_root(new, concern.after)
+        formerly = {was for path in now if (was := moves.before(path)) and moves.surviving_path(was) == path}
+        for path in _paths_up_to_root(old, concern.before) | now | formerly:
+            by_place.setdefault(path, []).append(concern)
+    return by_place
+
+
+def needs_owner(concerns: Sequence[QueueConcern]) -> bool:
+    """Returns whether an owner must approve. If a subtree only gains, they are merely notified."""
+    return any(concern.kind is not ConcernKind.GAINS for concern in concerns)
+
+
+def touched_subtrees(change: Change, find_concerns: Callable[[Change], ConcernsByPlace]) -> list[OwnedSubtree]:
+    """Returns the owned subtrees that the change touches, first those that need an owner's approval."""
     subtrees: dict[str, OwnedSubtree] = {}
     for ownership in change.cluster.ownerships.with_members():
         subtree = subtrees.setdefault(ownership.path, OwnedSubtree(ownership.path))
@@ -61,14 +89,9 @@ def touched_subtrees(change: Change) -> list[OwnedSubtree]:
         subtree.owners.update(ownership.members)
     if not subtrees:
         return []
-    old, new = change.base.content.tree, change.content.tree
-    moves = QueueMoves(change.edits, change.content.spec.paths)
-    moved_to = {new_path: path for path in subtrees if (new_path := moves.surviving_path(path))}
-    for concern in change.impact.concerns:
-        places = {*_paths_up_to_root(old, concern.before), *_paths_up_to_root(new, concern.after)}
-        places.update(moved_to[path] for path in _paths_up_to_root(new, concern.after) if path in moved_to)
-        for path in places & subtrees.keys():
-            subtrees[path].concerns.append(concern)
+    concerns = find_concerns(change)
+    for path, subtree in subtrees.items():
+        subtree.concerns.extend(concerns.get(path, ()))
     touched = (subtree for subtree in subtrees.values() if subtree.concerns)
     return sorted(touched, key=lambda subtree: not subtree.needs_approval)
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from django.template.defaultfilters import pluralize
 
-from queueconf.core.changes.readable_diff import spec_differences
+from queueconf.core.changes.readable_diff import specs_differ
 from queueconf.core.text.words import format_count, format_list
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.models import Change, ChangeState
@@ -46,7 +46,7 @@ def content_checks(change: Change) -> list[PublishCheck]:
 
 
 def check_differs(change: Change) -> PublishCheck:
-    if spec_differences(change.base.content.spec, change.content.spec):
+    if specs_differ(change.base.content.spec, change.content.spec):
         return PublishCheck(CheckStatus.PASSED, f"It differs from {change.base}.")
     return PublishCheck(CheckStatus.BLOCKS, f"Nothing differs from {change.base}.")
 

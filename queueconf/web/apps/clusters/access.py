@@ -90,6 +90,8 @@ class ClusterVisit:
             raise Http404
         self.cluster = cluster
         self.role = role
+        # For the frame of a page that is shown in place of the one asked for.
+        request.visit = self  # type: ignore[attr-defined]
         if request.resolver_match and request.resolver_match.url_name in self.unavailable_routes:
             raise Http404
         self.require(needed)

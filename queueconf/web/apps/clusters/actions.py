@@ -6,6 +6,7 @@ from queueconf.core import bundle
 from queueconf.core.protocols.capabilities import NeedsResets
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
+from queueconf.evaluation.deferral import outside_transaction
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.apps.accounts.access import lock_as_site_admin
@@ -15,6 +16,7 @@ from queueconf.web.apps.audit.values import values_between
 from queueconf.web.apps.clusters.access import require_may_revoke, require_role, require_writable
 from queueconf.web.apps.clusters.models import Cluster, Deletion, FormerName, Grant, Revision, Role
 from queueconf.web.common.refusals import ReadOnly, Refused
+from queueconf.web.common.transactions import atomic_action
 
 
 def lock_and_reload(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
@@ -81,12 +83,16 @@ def add_revision(
     attachments: bundle.RolloutAttachments | None = None,
 ) -> Revision:
     assert record.revision is not None
+    spec_json, archive = outside_transaction(
+        ("revision", content.digest, record, attachments and (attachments.start, attachments.report)),
+        lambda: (content.spec.to_json(), build_bundle(cluster, content, record, attachments)),
+    )
     return cluster.revisions.create(
         number=record.revision,
         title=title,
         digest=content.digest,
-        spec_json=content.spec.to_json(),
-        bundle=build_bundle(cluster, content, record, attachments),
+        spec_json=spec_json,
+        bundle=archive,
         scheduler_title=content.scheduler_title,
         approved=record.is_approved,
         bypass_reason=record.bypass.reason if record.bypass else "",
@@ -94,18 +100,18 @@ def add_revision(
     )
 
 
-@transaction.atomic
+@atomic_action
 def import_cluster(actor: User, name: str, spec: Spec) -> Cluster:
     """Creates a cluster from a spec. Only site admins may, who see every cluster, so a clash of names leaks nothing."""
     return _create(actor, Cluster(name=name), spec, "Imported", "imported")
 
 
-@transaction.atomic
+@atomic_action
 def create_empty_cluster(actor: User, name: str, empty: Spec) -> Cluster:
     return _create(actor, Cluster(name=name), empty, "An empty tree", "started")
 
 
-@transaction.atomic
+@atomic_action
 def load_example(scheduler: Scheduler = DEFAULT_SCHEDULER) -> None:
     """Creates the example cluster, for a server command. It does so only once, even after a rename or a deletion."""
     is_loaded = Cluster.objects.filter(is_example=True, scheduler=scheduler.name).exists()
@@ -153,8 +159,8 @@ def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, verb: 
         require_unused(cluster.name)
     cluster.scheduler = spec.scheduler
     cluster.save()
-    content = evaluate_spec(spec)
+    content = outside_transaction("imported", lambda: evaluate_spec(spec))
     add_revision(actor, cluster, content, title, bundle.ApprovalRecord(cluster=cluster.name, revision=1))
-    values = values_between(None, content.tree.composition)
+    values = outside_transaction("imported values", lambda: values_between(None, content.tree.composition))
     record_event(actor, "import-cluster", f"{verb} revision 1", cluster=cluster, values=values)
     return cluster

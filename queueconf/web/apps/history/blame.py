@@ -16,7 +16,7 @@ from django.db.models.functions import Coalesce
 from queueconf.core.edits import apply_edits, edits_from_json
 from queueconf.core.spec.model import Spec
 from queueconf.core.spec.paths import PathStyle
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.apps.history.places import EditFootprint, Place, text_at
@@ -48,20 +48,12 @@ class _Write(NamedTuple):
     old_place: Place
 
 
-_footprints: Cache[dict[int, EditFootprint]] = Cache(
-    capacity=20_000, weigh=lambda footprints: max(200, len(footprints))
-)
-_attributions: Cache[dict[Place, Attribution]] = Cache(
-    capacity=50_000, weigh=lambda attributions: max(100, len(attributions))
-)
-
-
 def blame_in_revision(revision: Revision, places: Collection[Place]) -> dict[Place, Attribution]:
     """Returns who last set each place. Each must have a value in the revision."""
     if not places:
         return {}
-    key = revision.pk, revision.published_at, frozenset(places)
-    return _attributions.get(key, lambda: _attribute(revision, places))
+    key = "attributions", revision.pk, revision.published_at, frozenset(places)
+    return cache.get(key, lambda: _attribute(revision, places), lambda found: 1000 * len(found))
 
 
 def blame_in_change(change: Change, places: Collection[Place]) -> dict[Place, Attribution]:
@@ -125,9 +117,10 @@ def _footprints_by_revision(cluster: Cluster, paths: PathStyle) -> dict[int, Edi
     """
     latest = cluster.revisions.latest("number")
     rows = cluster.changes.filter(revision__isnull=False).values_list("revision__number", "edits_json")
-    return _footprints.get(
-        (latest.pk, latest.published_at),
+    return cache.get(
+        ("footprints", latest.pk, latest.published_at),
         lambda: {number: EditFootprint(edits_from_json(text), paths) for number, text in rows.iterator(chunk_size=100)},
+        lambda footprints: 3000 * len(footprints),
     )
 
 

@@ -9,18 +9,22 @@ from django.db import transaction
 from queueconf.core.text.words import format_count
 from queueconf.core.workloads.jobs import Job
 from queueconf.core.workloads.user_groups import UserGroups
+from queueconf.evaluation.deferral import outside_transaction
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, group_table_of, pack_jobs
+from queueconf.web.apps.job_replay.run import PlayJobs
+from queueconf.web.apps.results.models import Result
 from queueconf.web.common.refusals import Stale
+from queueconf.web.common.transactions import atomic_action
 
 
-@transaction.atomic
+@atomic_action
 def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) -> JobList:
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
-    packed = pack_jobs(jobs)
+    packed = outside_transaction("packed jobs", lambda: pack_jobs(jobs))
     digest = hashlib.sha256(packed).hexdigest()
     if same := cluster.job_lists.filter(name=name, digest=digest).first():
         return same
@@ -41,6 +45,7 @@ def delete_job_list(actor: User, cluster: Cluster, number: int) -> None:
     if not (job_list := cluster.job_lists.filter(pk=number).first()):
         raise Stale("That list has already been deleted.")
     job_list.delete()
+    _forget_replays()
     record_event(actor, "delete-job-list", f"deleted the list “{job_list}”", cluster=cluster)
 
 
@@ -71,3 +76,9 @@ def _remove_table(actor: User, cluster: Cluster, seen: str) -> None:
         raise Stale("The table has changed since you loaded the page, so nothing was done. Look, then try again.")
     if table:
         table.delete()
+        _forget_replays()
+
+
+def _forget_replays() -> None:
+    """Deletes the stored replays, which name users and groups. Clusters with the same content share theirs."""
+    Result.objects.filter(kind=PlayJobs.__name__).delete()

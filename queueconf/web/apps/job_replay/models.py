@@ -9,11 +9,9 @@ from django.db import models
 
 from queueconf.core.workloads.jobs import Job
 from queueconf.core.workloads.user_groups import UserGroups
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster
-
-_lists: Cache[list[Job]] = Cache(capacity=200_000, weigh=len)
 
 
 class JobListManager(models.Manager["JobList"]):
@@ -44,7 +42,7 @@ class JobList(models.Model):
 
     @property
     def jobs(self) -> list[Job]:
-        return _lists.get(self.digest, lambda: _unpack_jobs(bytes(self.packed)))
+        return cache.get(("jobs", self.digest), lambda: _unpack_jobs(bytes(self.packed)), lambda jobs: 250 * len(jobs))
 
 
 def pack_jobs(jobs: Sequence[Job]) -> bytes:

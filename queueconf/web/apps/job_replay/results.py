@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,57 +34,69 @@ class JobEntry(NamedTuple):
     created: int
 
 
+@dataclass(frozen=True)
 class ReplayResults:
-    """The entries of all jobs so far, with running totals. Jobs are numbered from 1.
+    """The entries of all jobs, with their totals. Jobs are numbered from 1."""
 
-    Their traces are kept compressed, a block at a time. Read them with a `TraceReader`.
-    """
-
-    def __init__(self) -> None:
-        self.entries: list[JobEntry] = []
-        self.by_code: Counter[str] = Counter()
-        self.by_cause: Counter[int] = Counter()
-        self.by_queue: Counter[str] = Counter()
-        self.created: Counter[str] = Counter()
-        self.expired: Counter[str] = Counter()
-        # The trace step of the first wait that says what the scheduler does about idle dynamic queues.
-        self.on_expiry: TraceStep | None = None
-        # Most jobs end alike, and can share one value.
-        self._results: dict[JobResult, JobResult] = {}
-        self._causes: dict[Hashable, int] = {}
-        self._blocks: list[bytes] = []
-        self._open_block: list[tuple[TraceStep, ...]] = []
-
-    def add(self, event: Event, outcome: JobOutcome | EventOutcome) -> None:
-        if isinstance(outcome, EventOutcome):
-            self.expired.update(outcome.removed)
-            if isinstance(event, Wait) and not self.on_expiry:
-                self.on_expiry = next(
-                    (step for step in outcome.trace if step.result is StepResult.NOTED and step.address), None
-                )
-            return
-        result, cause = self._results.setdefault(outcome.result, outcome.result), 0
-        if result.queue:
-            self.by_queue[result.queue] += 1
-        if result.status.is_failure or not result.is_sure:
-            cause = self._causes.setdefault(_cause_key(outcome), len(self.entries) + 1)
-            self.by_cause[cause] += 1
-        self.entries.append(JobEntry(result, cause, len(outcome.created)))
-        self.by_code[result.code] += 1
-        self.created.update(outcome.created)
-        self._open_block.append(outcome.trace)
-        if len(self._open_block) == TRACES_IN_A_BLOCK:
-            self._blocks.append(zlib.compress(_TRACES.dump_json(self._open_block), 1))
-            self._open_block = []
+    entries: list[JobEntry] = field(default_factory=list)
+    by_code: Counter[str] = field(default_factory=Counter)
+    by_cause: Counter[int] = field(default_factory=Counter)
+    by_queue: Counter[str] = field(default_factory=Counter)
+    created: Counter[str] = field(default_factory=Counter)
+    expired: Counter[str] = field(default_factory=Counter)
+    # The trace step of the first wait that says what the scheduler does about idle dynamic queues.
+    on_expiry: TraceStep | None = None
+    # The traces, compressed. Read them with a `TraceReader`.
+    blocks: list[bytes] = field(default_factory=list)
 
     @property
     def unsure(self) -> int:
         return self.by_code[CANNOT_TELL]
 
     def block(self, index: int) -> list[tuple[TraceStep, ...]]:
-        if index >= len(self._blocks):
-            return self._open_block
-        return _TRACES.validate_json(zlib.decompress(self._blocks[index]))
+        return _TRACES.validate_json(zlib.decompress(self.blocks[index]))
+
+
+class ResultCollector:
+    def __init__(self) -> None:
+        self._all = ReplayResults()
+        # Most jobs end alike, and can share one value.
+        self._results: dict[JobResult, JobResult] = {}
+        self._causes: dict[Hashable, int] = {}
+        self._open_block: list[tuple[TraceStep, ...]] = []
+
+    @property
+    def job_count(self) -> int:
+        return len(self._all.entries)
+
+    def add(self, event: Event, outcome: JobOutcome | EventOutcome) -> None:
+        results = self._all
+        if isinstance(outcome, EventOutcome):
+            results.expired.update(outcome.removed)
+            if isinstance(event, Wait) and not results.on_expiry:
+                notes = (step for step in outcome.trace if step.result is StepResult.NOTED and step.address)
+                self._all = replace(results, on_expiry=next(notes, None))
+            return
+        result, cause = self._results.setdefault(outcome.result, outcome.result), 0
+        if result.queue:
+            results.by_queue[result.queue] += 1
+        if result.status.is_failure or not result.is_sure:
+            cause = self._causes.setdefault(_cause_key(outcome), self.job_count + 1)
+            results.by_cause[cause] += 1
+        results.entries.append(JobEntry(result, cause, len(outcome.created)))
+        results.by_code[result.code] += 1
+        results.created.update(outcome.created)
+        self._open_block.append(outcome.trace)
+        if len(self._open_block) == TRACES_IN_A_BLOCK:
+            self._close_block()
+
+    def finish(self) -> ReplayResults:
+        self._close_block()
+        return self._all
+
+    def _close_block(self) -> None:
+        self._all.blocks.append(zlib.compress(_TRACES.dump_json(self._open_block), 1))
+        self._open_block = []
 
 
 class TraceReader:

@@ -1,67 +1,80 @@
-"""Runs a job list through the simulator. No worker is involved: each request takes the run a little further."""
+"""Runs a job list through the simulator. A long one is the worker's job, like any other large work."""
 
-import threading
-import time
-from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from queueconf.core.protocols.tree import Simulation
 from queueconf.core.simulation.job_replay import play_event
-from queueconf.core.spec.events import Event
-from queueconf.core.workloads.jobs import JobReplay
-from queueconf.evaluation.cache import Cache
+from queueconf.core.text.inputs import InputError
+from queueconf.core.workloads.jobs import Job, JobReplay
+from queueconf.core.workloads.user_groups import UserGroups
+from queueconf.evaluation import cache
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.evaluation.work import Work, progress_listener
 from queueconf.web.apps.job_replay.models import GroupTable, JobList, groups_of_users
-from queueconf.web.apps.job_replay.results import ReplayResults
+from queueconf.web.apps.job_replay.results import ReplayResults, ResultCollector
+
+# Playing this many jobs takes about as long as checking one queue.
+JOBS_FOR_A_QUEUE = 4
 
 
-class ReplayRun:
-    """One replay of a job list on a spec, shared among requests. Once it is done, its results no longer change."""
-
-    def __init__(self, content: EvaluatedSpec, job_list: JobList, table: GroupTable | None, replay: JobReplay) -> None:
-        self.jobs = job_list.jobs
-        self.replay = replay
-        needed = {job.user for job in self.jobs if not job.groups}
-        # The groups, from the cluster's table, of the users whose jobs name none.
-        self.known = groups_of_users(table, needed)
-        self.unknown_users = dict.fromkeys(sorted(needed - self.known.groups.keys()))
-        self.results = ReplayResults()
-        self.is_done = False
-        # Its weight in the cache, counted in jobs. A queue of the simulated tree takes about as much memory as ten.
-        self.weight = max(5000, len(self.jobs) + 10 * content.size)
-        self._simulator, self._spec = content.job_simulator, content.spec
-        self._under_way: tuple[Simulation, Iterator[Event]] | None = None
-        self._lock = threading.Lock()
-
-    def advance(self, deadline: float) -> None:
-        """Plays events until the deadline, and at least one, unless another request holds the run until then."""
-        if not self._lock.acquire(timeout=max(0, deadline - time.monotonic())):
-            return
-        try:
-            if not self.is_done:
-                self._advance(deadline)
-        finally:
-            self._lock.release()
-
-    def _advance(self, deadline: float) -> None:
-        # The state is put back only on reaching the deadline, so after an error the run starts again from the top.
-        under_way, self._under_way = self._under_way, None
-        if under_way is None:
-            self.results = ReplayResults()
-            under_way = self._simulator.simulate(self._spec), self.replay.events(self.jobs, self.known.groups)
-        simulation, events = under_way
-        for event in events:
-            self.results.add(event, play_event(simulation, event))
-            if time.monotonic() >= deadline:
-                self._under_way = under_way
-                return
-        self.is_done = True
+class Played(NamedTuple):
+    # The groups, from the cluster's table, of the users whose jobs name none.
+    known: UserGroups
+    unknown_users: dict[str, None]
+    results: ReplayResults
 
 
-_runs: Cache[ReplayRun] = Cache(capacity=450_000, weigh=lambda run: run.weight)
+class ReplayRun(NamedTuple):
+    """One finished replay of a job list on a spec."""
+
+    jobs: list[Job]
+    replay: JobReplay
+    known: UserGroups
+    unknown_users: dict[str, None]
+    results: ReplayResults
 
 
-def get_or_start_run(
+@dataclass(frozen=True)
+class PlayJobs(Work[Played]):
+    content: EvaluatedSpec
+    list_digest: str
+    job_count: int
+    # "" if the cluster has no table of groups.
+    table_digest: str
+    replay: JobReplay
+
+    title = "Running the jobs"
+    is_kept_while_current = False
+
+    @property
+    def identity(self) -> cache.Key:
+        return self.content.digest, self.list_digest, self.table_digest, self.replay
+
+    @property
+    def size(self) -> int:
+        return self.content.size + self.job_count // JOBS_FOR_A_QUEUE
+
+    def compute(self) -> Played:
+        job_list = JobList.objects.filter(digest=self.list_digest).first()
+        table = GroupTable.objects.filter(digest=self.table_digest).first()
+        jobs = job_list.jobs if job_list else []
+        needed = {job.user for job in jobs if not job.groups}
+        known = groups_of_users(table, needed)
+        if not job_list or (self.table_digest and not (table and GroupTable.objects.contains(table))):
+            raise InputError("The list or the table of groups was removed while the jobs were waiting to run.")
+        simulation = self.content.job_simulator.simulate(self.content.spec)
+        collector, report_progress = ResultCollector(), progress_listener.get()
+        for event in self.replay.events(jobs, known.groups):
+            collector.add(event, play_event(simulation, event))
+            report_progress(collector.job_count / len(jobs))
+        return Played(known, dict.fromkeys(sorted(needed - known.groups.keys())), collector.finish())
+
+    def weigh(self, value: Played) -> int:
+        return 100 * len(value.results.entries) + sum(map(len, value.results.blocks))
+
+
+def replay_job_list(
     content: EvaluatedSpec, job_list: JobList, table: GroupTable | None, replay: JobReplay
 ) -> ReplayRun:
-    key = (content.digest, job_list.digest, table and table.digest, replay)
-    return _runs.get(key, lambda: ReplayRun(content, job_list, table, replay))
+    played = PlayJobs(content, job_list.digest, job_list.size, table.digest if table else "", replay).result()
+    return ReplayRun(job_list.jobs, replay, *played)

@@ -16,6 +16,7 @@ from queueconf.web.apps.clusters.models import Cluster, Deletion
 from queueconf.web.apps.live.apply_worker import advance_apply
 from queueconf.web.apps.notices.models import Delivery, Notice
 from queueconf.web.apps.notices.tasks import deliver, schedule_emails
+from queueconf.web.apps.results.models import Result
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +24,8 @@ logger = logging.getLogger(__name__)
 def delete_content(cluster: Cluster) -> None:
     """Deletes the cluster and all that refers to it. Its audit events must have been purged first."""
     _delete_tasks(cluster)
+    # Those of all clusters, since two with the same content share their results.
+    Result.objects.all().delete()
     _drop_unread_messages()
     _delete_with_dependents(Cluster.objects.filter(pk=cluster.pk))
 
@@ -35,6 +38,9 @@ def compact_after_deletions() -> bool:
     clear_caches_after_deletion()
     waiting = list(Deletion.objects.filter(is_compacted=False).values_list("pk", flat=True))
     try:
+        if waiting:
+            # Work that was running during the deletion may have stored one since.
+            Result.objects.all().delete()
         if waiting and not _compact():
             return False
     except DatabaseError as error:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 
 from queueconf.core.changes.move_detection import detect_moves
 from queueconf.core.changes.uploads import edits_for_upload
@@ -23,6 +22,7 @@ from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection
 from queueconf.web.apps.uploads.moves import ask_about_moves
 from queueconf.web.common.refusals import Refused
+from queueconf.web.common.transactions import atomic_action
 
 
 def adopt_drift(actor: User, cluster: Cluster, *, once: bool = False) -> tuple[Change, list[str]]:
@@ -44,8 +44,10 @@ def adopt_drift(actor: User, cluster: Cluster, *, once: bool = False) -> tuple[C
     if not edits:
         raise Refused(" ".join(["No difference could be turned into an edit.", *notes]))
     digest = status.drift_digest
-    with transaction.atomic():
-        cluster = lock_cluster(actor, cluster, Role.EDITOR)
+
+    @atomic_action
+    def open_draft() -> tuple[Change, list[str]]:
+        lock_cluster(actor, cluster, Role.EDITOR)
         cluster.applies.refuse_if_open("{apply} is not over, so the differences may be its own.")
         connection_row = Connection.objects.filter(pk=status.connection.pk)
         earlier = connection_row.filter(adopted=digest).first()
@@ -57,7 +59,9 @@ def adopt_drift(actor: User, cluster: Cluster, *, once: bool = False) -> tuple[C
         connection_row.update(adoption=change, adopted=digest)
         summary = f"adopted what {status.reading.address} runs"
         record_event(actor, "adopt-drift", summary, cluster=cluster, change_number=change.number)
-    return change, notes
+        return change, notes
+
+    return open_draft()
 
 
 def snapshot_edits(status: DriftStatus) -> list[Edit]:

@@ -4,7 +4,7 @@ import hashlib
 from functools import cached_property
 
 from queueconf.core.protocols.live import ClusterReading, Drift, Procedure
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.apps.live.models import Apply, ApplyState, Connection, connector_of
@@ -12,11 +12,6 @@ from queueconf.web.apps.live.standbys import StandbyRestarts
 from queueconf.web.apps.rollout.actions import deployed_revision
 from queueconf.web.apps.rollout.models import Deployment
 from queueconf.web.common.refusals import Refused
-
-_drifts: Cache[Drift] = Cache(
-    capacity=100_000, weigh=lambda drift: 1000 + len(drift.differences) + len(drift.not_compared)
-)
-_procedures: Cache[Procedure] = Cache(capacity=200_000, weigh=lambda procedure: 5000 + len(procedure.keys))
 
 
 class DriftStatus:
@@ -101,12 +96,18 @@ class DriftStatus:
         return None if is_mark_right or self.drift_from(latest).differences else latest
 
     def drift_from(self, revision: Revision) -> Drift:
-        key = revision.digest, self.connection.reading_digest
-        return _drifts.get(key, lambda: self.connector.drift(revision.content.spec, self.reading))
+        key = "drift", revision.digest, self.connection.reading_digest
+        return cache.get(
+            key,
+            lambda: self.connector.drift(revision.content.spec, self.reading),
+            lambda drift: 500 * (len(drift.differences) + len(drift.not_compared)),
+        )
 
     def procedure_to(self, revision: Revision) -> Procedure:
         """Plans the steps from the reading to the revision. Raises InputError if no steps lead there."""
-        key = self.base.digest, revision.digest, self.connection.reading_digest
-        return _procedures.get(
-            key, lambda: self.connector.procedure(self.base.content.spec, revision.content.spec, self.reading)
+        key = "procedure", self.base.digest, revision.digest, self.connection.reading_digest
+        return cache.get(
+            key,
+            lambda: self.connector.procedure(self.base.content.spec, revision.content.spec, self.reading),
+            lambda procedure: 400 * len(procedure.keys),
         )

@@ -14,7 +14,7 @@ from django_tasks.exceptions import TaskResultDoesNotExist
 
 from queueconf.core.protocols.capabilities import Connects, require
 from queueconf.core.protocols.live import ClusterError, ClusterReading, Connector, Endpoint, Procedure, ProcedureStep
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import Change
@@ -24,8 +24,6 @@ from queueconf.web.common.refusals import Refused
 
 # Applying and adopting need a reading younger than this, since dynamic queues come and go.
 MAX_READING_AGE = timedelta(minutes=10)
-
-_readings: Cache[ClusterReading] = Cache(capacity=20_000, weigh=lambda reading: max(1000, len(reading.queues)))
 
 
 def connector_of(cluster: Cluster) -> Connector:
@@ -79,7 +77,11 @@ class Connection(models.Model):
     def reading(self) -> ClusterReading | None:
         if not self.reading_json:
             return None
-        return _readings.get(self.reading_digest, lambda: ClusterReading.model_validate_json(self.reading_json))
+        return cache.get(
+            ("reading", self.reading_digest),
+            lambda: ClusterReading.model_validate_json(self.reading_json),
+            lambda _: 5 * len(self.reading_json),
+        )
 
     @property
     def is_fresh(self) -> bool:

@@ -1,7 +1,5 @@
 """Lets a cluster's admins set the number of approvals, and add and remove the owners of subtrees."""
 
-from django.db import transaction
-
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.apps.audit.models import record_event
@@ -10,11 +8,12 @@ from queueconf.web.apps.changes.models import UNDER_REVIEW
 from queueconf.web.apps.clusters.actions import lock_cluster, lock_to_revoke, user_or_group
 from queueconf.web.apps.clusters.models import Cluster, Ownership, Role
 from queueconf.web.common.refusals import Refused
+from queueconf.web.common.transactions import atomic_action
 
 MOST_APPROVALS = 10
 
 
-@transaction.atomic
+@atomic_action
 def set_approvals_needed(actor: User, cluster: Cluster, needed: int) -> None:
     cluster = lock_cluster(actor, cluster, Role.ADMIN)
     if not 1 <= needed <= MOST_APPROVALS:
@@ -26,7 +25,7 @@ def set_approvals_needed(actor: User, cluster: Cluster, needed: int) -> None:
         _record_and_reassess(actor, cluster, "set-policy", summary)
 
 
-@transaction.atomic
+@atomic_action
 def add_owner(actor: User, cluster: Cluster, path: str, holder: User | Group) -> None:
     cluster = lock_cluster(actor, cluster, Role.ADMIN)
     queue = cluster.latest.content.tree.find(path)
@@ -40,7 +39,7 @@ def add_owner(actor: User, cluster: Cluster, path: str, holder: User | Group) ->
     _record_and_reassess(actor, cluster, "add-owner", f"made {ownership.holder} an owner of {path}")
 
 
-@transaction.atomic
+@atomic_action
 def remove_owner(actor: User, ownership: Ownership) -> None:
     cluster = lock_to_revoke(actor, ownership.cluster)
     if current := cluster.ownerships.filter(pk=ownership.pk).first():

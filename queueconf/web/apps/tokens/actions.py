@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.access import lock_as_site_admin
@@ -16,6 +17,7 @@ from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.people.passwords import lock_unless_reset
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.common.refusals import Refused
+from queueconf.web.common.transactions import impatient_transaction
 
 LONGEST_LIFE_IN_DAYS = 365
 PREFIX = "qct_"
@@ -64,7 +66,8 @@ def revoke_token(actor: User, token: Token) -> None:
 
 
 def record_token_use(token: Token) -> None:
-    """Updates `used_at`, but at most once a minute, so that a request which only reads seldom waits for a writer."""
+    """Updates `used_at`, at most once a minute. It gives up rather than make a request wait for a writer, or fail."""
     now = timezone.now()
     if token.used_at is None or now - token.used_at > timedelta(minutes=1):
-        Token.objects.filter(pk=token.pk).update(used_at=now)
+        with suppress(DatabaseError), impatient_transaction():
+            Token.objects.filter(pk=token.pk).update(used_at=now)

@@ -10,10 +10,12 @@ from queueconf.core.spec import specfile
 from queueconf.web.apps.changes.bundles import draft_bundle
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, is_unapproved
+from queueconf.web.pages.common.waiting import waits_to_the_end
 from queueconf.web.pages.workbench.scope import Scope
 
 
 @require_safe
+@waits_to_the_end
 def download(request: HttpRequest, name: str, at: str, kind: str) -> HttpResponse:
     scope = Scope(request, name, at)
     main_file = scope.content.scheduler.main_file

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.spec.model import Waiver
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec, RefreshCheck
+from queueconf.evaluation.check_results import RefreshCheck
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.pages.workbench.badge import Badge
 
 MAX_IN_PANEL = 12

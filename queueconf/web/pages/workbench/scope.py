@@ -16,7 +16,7 @@ from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.spec.model import Address, Section
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.evaluation.evaluated_spec import CheckStart, EvaluatedSpec
 from queueconf.web.apps.changes.actions.closing import may_close
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.changes.own_draft import find_own_draft
@@ -107,11 +107,12 @@ class Scope(ClusterVisit):
     def problems(self) -> Problems:
         return Problems(self.content, self.content.refresh_from(self.base) if self.base else None)
 
-    @property
+    @cached_property
     def problems_if_quick(self) -> Problems | None:
-        """None for a large tree that is not checked yet. The page then asks for the problems once it has loaded."""
-        is_quick = not self.base or self.content.is_quick_to_refresh_from(self.base)
-        return self.problems if is_quick and self.content.checks_if_quick else None
+        """None for a large tree that is not checked yet. Its checks then begin, and the page asks once it is loaded."""
+        is_checked = CheckStart(self.content).result_if_quick(start=True)
+        is_refresh_checked = not self.base or self.content.is_quick_to_refresh_from(self.base, start=True)
+        return self.problems if is_checked and is_refresh_checked else None
 
     @cached_property
     def moves(self) -> QueueMoves:

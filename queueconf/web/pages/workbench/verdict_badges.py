@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from queueconf.core.text.words import format_count
-from queueconf.evaluation.evaluated_spec import RefreshCheck
+from queueconf.evaluation.check_results import RefreshCheck
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.pages.workbench.badge import Badge
 from queueconf.web.pages.workbench.scope import Scope

@@ -21,7 +21,7 @@ def test_a_draft_holds_the_edit_and_the_revision_does_not(cast):
 
 def test_a_draft_is_rebuilt_from_its_edits_in_another_process(cast, monkeypatch):
     change = cast.draft()
-    monkeypatch.setattr("queueconf.evaluation.evaluated_spec._contents.get", lambda key, make: make())
+    monkeypatch.setattr("queueconf.evaluation.cache._entries", {})
     assert afresh(change).content.spec.digest() == change.digest
 
 

@@ -65,7 +65,7 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     words = WORDS + [each if connection.vendor == "sqlite" else each.hex().encode() for each in packed]
     others, digest, before = rows_of_others(cluster), cluster.latest.content.digest, stored_bytes(url, tmp_path)
     assert [word for word in words if word not in before] == []
-    assert any(digest in each for each in cache._all_caches)
+    assert cache.find(("content", digest))
     task_count = DBTaskResult.objects.count()
 
     if connection.vendor == "sqlite":
@@ -83,7 +83,7 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     backup = gzip.decompress((tmp_path / "backup.gz").read_bytes())
     assert [word for word in words if word in after + backup] == []
     assert not [row for rows in every_table().values() for row in rows if row.get("cluster_id") == cluster.pk]
-    assert not any(digest in each for each in cache._all_caches)
+    assert not cache.find(("content", digest))
     assert dict(SessionStore(session.session_key).items()) == {"other": 1}
     assert 0 < DBTaskResult.objects.count() <= task_count - len(tasks)
     assert set(DBTaskResult.objects.values_list("task_path", flat=True)) <= subjects.keys()

@@ -1,7 +1,6 @@
 """Closes a change without publishing it, and reopens it."""
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions.shared import lock_change, record_change_event, void_approvals
@@ -13,9 +12,10 @@ from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused
+from queueconf.web.common.transactions import atomic_action
 
 
-@transaction.atomic
+@atomic_action
 def discard(actor: User, change: Change, *, seen: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     _require_may_close(actor, change)
@@ -32,7 +32,7 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
     return change
 
 
-@transaction.atomic
+@atomic_action
 def reopen(actor: User, change: Change) -> Change:
     change = lock_cluster(actor, change.cluster, Role.EDITOR).changes.get(pk=change.pk)
     _require_may_close(actor, change)

@@ -1,13 +1,13 @@
 """Publishes a change, which makes it the cluster's next revision."""
 
-from django.db import transaction
-
 from queueconf.core import bundle
+from queueconf.evaluation.deferral import outside_transaction
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes import bundles
 from queueconf.web.apps.changes.actions.rebasing import schedule_rebases
 from queueconf.web.apps.changes.actions.shared import lock_change, record_change_event
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.change_rollout import ChangeRollout
 from queueconf.web.apps.changes.discussion import Discussion
 from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.changes.notifications import notify_everyone
@@ -16,16 +16,17 @@ from queueconf.web.apps.changes.publish_checks import check_approved, content_ch
 from queueconf.web.apps.clusters.actions import add_revision
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import Refused
+from queueconf.web.common.transactions import atomic_action
 
 
-@transaction.atomic
+@atomic_action
 def publish(actor: User, change: Change, *, seen: str) -> Revision:
     status = ApprovalStatus(lock_change(actor, change, Role.EDITOR, seen=seen))
     require_passing(*content_checks(status.change), check_approved(status))
     return _publish(actor, status)
 
 
-@transaction.atomic
+@atomic_action
 def bypass(actor: User, change: Change, *, seen: str, reason: str) -> Revision:
     """Lets an admin publish without the approvals, giving a reason. Every other check must still pass."""
     status = ApprovalStatus(lock_change(actor, change, Role.ADMIN, seen=seen))
@@ -42,10 +43,12 @@ def bypass(actor: User, change: Change, *, seen: str, reason: str) -> Revision:
 def _publish(actor: User, status: ApprovalStatus, bypassed: bundle.Bypass | None = None) -> Revision:
     change = status.change
     # The content is rebuilt from the edits, and after an upgrade of queueconf those could give something else.
-    if change.content.spec.digest() != change.digest:
+    if outside_transaction(("digest", change.digest), change.content.spec.digest) != change.digest:
         raise Refused("These edits no longer give the content that was approved. Have them reviewed again.")
     record = bundles.published_record(status, bypassed)
-    attachments = bundles.rollout_attachments(change, record)
+    rollout = ChangeRollout(change)
+    key = "attachments", change.digest, change.title, record, rollout.start.pk, rollout.is_assumed
+    attachments = outside_transaction(key, lambda: bundles.rollout_attachments(rollout, record))
     change.revision = revision = add_revision(actor, change.cluster, change.content, change.title, record, attachments)
     change.state = ChangeState.PUBLISHED
     change.save()

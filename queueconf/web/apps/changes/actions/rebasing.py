@@ -1,17 +1,20 @@
 """Rebases a change onto the latest revision: on request, or in the background after another change is published."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from django.db import transaction
 from django_tasks import task
 
 from queueconf.core.changes.merge import MergeResult, Side, merge
 from queueconf.core.changes.readable_diff import moved_queues
 from queueconf.core.edits import edits_to_json
 from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.results.findings import Severity
+from queueconf.core.results.traces import JobResult
+from queueconf.core.spec.events import Submission
 from queueconf.core.text.words import format_count, format_list
-from queueconf.evaluation.evaluated_spec import evaluate_spec
+from queueconf.evaluation.deferral import outside_transaction
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.values import HIDDEN, LoggedValue, values_between
 from queueconf.web.apps.changes.actions.shared import (
@@ -28,16 +31,22 @@ from queueconf.web.apps.changes.notifications import notify_everyone, notify_par
 from queueconf.web.apps.clusters.actions import lock_and_reload
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import ReadOnly, Refused, Stale
+from queueconf.web.common.transactions import atomic_action
 
 
 def merge_onto_latest(change: Change, choices: Mapping[str, Side]) -> MergeResult:
     """Merges the change's steps with what was published since its base. `choices` settle conflicts, by their ids."""
     base, latest = change.base, change.cluster.latest
     published = edits_published_between(base, latest)
-    return merge(latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices)
+    return outside_transaction(
+        ("merged", base.pk, change.edits_json, tuple(change.step_sizes), latest.pk),
+        lambda: merge(
+            latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices
+        ),
+    )
 
 
-@transaction.atomic
+@atomic_action
 def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mapping[str, Side]) -> Change:
     """Rebases with the actor's `choices`. `onto` is the number of the revision whose conflicts they were shown."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
@@ -56,7 +65,7 @@ def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mappin
     return change
 
 
-@transaction.atomic
+@atomic_action
 def rebase_unattended(change: Change, onto: Revision) -> None:
     """Rebases a change under review, or reports its conflicts. Does nothing if it or the cluster has moved on since."""
     change = lock_and_reload(change.cluster).changes.get(pk=change.pk)
@@ -116,15 +125,22 @@ def _effects_of(change: Change) -> tuple[object, ...]:
     The jobs are there because, on a new base, the same rule may place them elsewhere.
     """
     content, impact = change.content, change.impact
-    errors = {error.subject for error in content.tree.errors()}
-    jobs = [job for rule in impact.rules if rule.is_added for job in rule.jobs]
+    findings = content.checks.findings
+    errors = {finding.subject for finding in findings if finding.severity is Severity.ERROR and not finding.scenario}
+    jobs = () if errors else tuple(job for rule in impact.rules if rule.is_added for job in rule.jobs)
+    return outside_transaction(
+        ("effects", change.base_id, change.edits_json), lambda: (impact.fingerprint, errors, _placements(content, jobs))
+    )
+
+
+def _placements(content: EvaluatedSpec, jobs: Sequence[Submission]) -> list[JobResult]:
     placements = []
-    if jobs and not errors:
+    if jobs:
         simulation = content.job_simulator.simulate(content.spec)
         for number, job in enumerate(jobs, 1):
             placements.append(simulation.submit(job).result)
             simulation.finish(number)
-    return impact.fingerprint, errors, placements
+    return placements
 
 
 def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
@@ -144,14 +160,20 @@ def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
     change.base, change.undone = change.cluster.latest, []
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]
-    change.digest = evaluate_spec(result.spec).digest
+    key = "rebased content", change.base_id, change.edits_json
+    change.digest = outside_transaction(key, lambda: evaluate_spec(result.spec)).digest
     # A hidden value is always listed, because the event leaves out the edits that hold it.
     return [value for value in _values_set_by(change) if value not in known or value.after == HIDDEN]
 
 
 def _values_set_by(change: Change) -> list[LoggedValue]:
     old, new = change.base.content, change.content
-    return values_between(old.tree.composition, new.tree.composition, moved_queues(old.spec, new.spec, change.edits))
+    return outside_transaction(
+        ("values", change.base_id, change.edits_json),
+        lambda: values_between(
+            old.tree.composition, new.tree.composition, moved_queues(old.spec, new.spec, change.edits)
+        ),
+    )
 
 
 @task()

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.models import User
@@ -21,9 +20,10 @@ from queueconf.web.apps.changes.publish_checks import check_differs, check_up_to
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.refusals import Refused, Stale
+from queueconf.web.common.transactions import atomic_action
 
 
-@transaction.atomic
+@atomic_action
 def request_review(actor: User, change: Change, *, seen: str, title: str = "", comment: str = "") -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     if not change.needs_review_request:
@@ -40,7 +40,7 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
     return change
 
 
-@transaction.atomic
+@atomic_action
 def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_base: int | None = None) -> Change:
     """Approves the content with the digest `seen`. `seen_base` is the revision that its effects were shown against."""
     change = _lock_for_decision(actor, change, seen)
@@ -61,7 +61,7 @@ def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_b
     return change
 
 
-@transaction.atomic
+@atomic_action
 def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> Change:
     change = _lock_for_decision(actor, change, seen)
     if not comment.strip():
@@ -76,7 +76,7 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
     return change
 
 
-@transaction.atomic
+@atomic_action
 def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
     """Adds a comment on the change, or on one of its queues. Viewers may too, and even on a finished change."""
     change = lock_cluster(actor, change.cluster, Role.VIEWER).changes.get(pk=change.pk)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from http import HTTPStatus
 
 from django import forms
 from django.core.paginator import Paginator
@@ -16,9 +17,11 @@ from queueconf.core.edits import Unwaive, Waive
 from queueconf.core.spec.model import Waiver
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.results.runner import Pending, WorkFailed, waiting_at_most
 from queueconf.web.common.forms import ExactTextField, post_data
 from queueconf.web.common.locations import Location
 from queueconf.web.common.refusals import Stale, refusal_as_message, refusal_on
+from queueconf.web.pages.common import waiting
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.confirmations import ask_before_removing_expressions
 from queueconf.web.pages.workbench.problems import AppliedWaiver, Problem, Problems
@@ -85,15 +88,26 @@ class WaiverForm(forms.Form):
 def problems(request: HttpRequest, name: str, at: str) -> HttpResponse:
     """Also answers other pages, which ask for their verdict and their problems panel once a large tree is checked."""
     scope = Scope(request, name, at)
-    context = {"problems": scope.problems}
     if request.headers.get("HX-Target") == "verdict":
-        # The other parts of the page that wait for the checks ask again on this event.
-        return trigger_client_event(scope.render("workbench/verdict.html", context), "checked", after="swap")
+        return _verdict(scope)
+    context = {"problems": scope.problems}
     if request.headers.get("HX-Target") == "problems":
         return scope.render("workbench/problems_panel.html#contents", context)
     here = Location.from_request(request, *URL_PARAMETERS)
     list_context = {"here": here, "problem_list": ProblemList(scope.problems, here), **context}
     return scope.render("configure/problems/problems.html", list_context, section="queues")
+
+
+def _verdict(scope: Scope) -> HttpResponse:
+    try:
+        with waiting_at_most(waiting.PATIENCE_SECONDS):
+            context = {"problems": scope.problems}
+    except Pending as pending:
+        return scope.render("workbench/verdict.html", {"pending": pending}, status=HTTPStatus.ACCEPTED)
+    except WorkFailed:
+        return scope.render("workbench/verdict.html", {"has_failed": True})
+    # The other parts of the page that wait for the checks ask again on this event.
+    return trigger_client_event(scope.render("workbench/verdict.html", context), "checked", after="swap")
 
 
 @require_POST

@@ -22,6 +22,12 @@ def advisory_checks(change: Change) -> Iterator[PublishCheck]:
         yield PublishCheck(CheckStatus.WARNING, f"It brings {format_count(len(warnings), 'new warning')}.", url)
 
 
+def plan_for_advice(change: Change) -> None:
+    """Plans the rollout however large it is, so that `advisory_checks` reports on it."""
+    if change.is_open and not change.is_behind and not change.content.checks.errors:
+        _ = ChangeRollout(change).plan
+
+
 def _judge_rollout(change: Change) -> tuple[CheckStatus, str]:
     """Says in a sentence what it takes to get from the deployed revision to the change."""
     rollout = ChangeRollout(change)

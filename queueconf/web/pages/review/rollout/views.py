@@ -16,6 +16,7 @@ from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import next_url, parse_whole_number, requested_page
 from queueconf.web.common.refusals import refusal_as_message
 from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, file_or_zip
+from queueconf.web.pages.common.waiting import waits_to_the_end
 from queueconf.web.pages.review.rollout.forms import LiveFileForm
 from queueconf.web.pages.review.rollout.plan import RolloutPage
 from queueconf.web.pages.workbench.scope import Scope
@@ -62,6 +63,7 @@ def delete_live_file(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 
 
 @require_safe
+@waits_to_the_end
 def download(request: HttpRequest, name: str, at: str) -> HttpResponse:
     """Sends one step's files or API payloads. If the query names no step, it sends the whole plan."""
     scope = Scope(request, name, at)

@@ -4,7 +4,8 @@ import pytest
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.verdicts import Verdict
-from queueconf.evaluation.evaluated_spec import CheckResults
+from queueconf.evaluation.check_results import CheckResults
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.changes.models import Change
 from tests.web.html import link_to, parsed, press, text_of, with_class
 from tests.web.samples import xml
@@ -16,9 +17,8 @@ PROBLEMS = "/clusters/alpha/latest/problems/"
 def hundreds(cast, monkeypatch):
     common = [Finding("common", Severity.WARNING, f"Number {n}.", "root.default", f"key{n}") for n in range(300)]
     rare = Finding("rare", Severity.WARNING, "About nothing in particular.")
-    monkeypatch.setattr(
-        cast.latest.content, "_checks", CheckResults.from_findings(Verdict.from_findings([]), [*common, rare])
-    )
+    checks = CheckResults.from_findings(Verdict.from_findings([]), [*common, rare])
+    monkeypatch.setattr(EvaluatedSpec, "checks", checks)
 
 
 def listed(page, within=""):

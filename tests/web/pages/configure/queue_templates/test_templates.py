@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from queueconf.core.edits import AddPreset, SetPresetValue, SetVersion, UsePresets
-from queueconf.evaluation import evaluated_spec
+from queueconf.evaluation import work
 from queueconf.web.apps.changes.models import Change
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, press, text_of, with_class
@@ -164,7 +164,7 @@ def test_an_unusable_path_is_explained(editor, state, says):
 
 
 def test_a_large_tree_is_paged_and_checked_later(cast, site_admin, monkeypatch):
-    monkeypatch.setattr(evaluated_spec, "CHECKED_AT_ONCE", 10)
+    monkeypatch.setattr(work, "DONE_AT_ONCE", 10)
     names = [f"q{number}" for number in range(25)]
     keys = {"root.queues": ",".join(names), f"root.*.{V2}template.priorty": "1"}
     keys |= {

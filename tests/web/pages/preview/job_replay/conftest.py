@@ -1,18 +1,14 @@
 import pytest
 
-from queueconf.evaluation.cache import Cache
-from queueconf.web.apps.job_replay import run
+from queueconf.evaluation import cache
+from queueconf.web.apps.job_replay.run import PlayJobs
 from tests.web.cast import client_of
 
 
 @pytest.fixture(autouse=True)
 def forget_runs(monkeypatch):
-    def forget():
-        monkeypatch.setattr(run, "_runs", Cache(capacity=9, weigh=lambda each: 1))
-
-    forget()
-    monkeypatch.setattr("queueconf.web.pages.preview.job_replay.views.job_lists.SECONDS_PER_POLL", 600)
-    return forget
+    kept = {key: entry for key, entry in cache._entries.items() if key[0] != PlayJobs.__name__}
+    monkeypatch.setattr(cache, "_entries", kept)
 
 
 @pytest.fixture

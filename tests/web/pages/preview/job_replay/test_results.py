@@ -3,7 +3,8 @@ import pytest
 from queueconf.core.edits import SetSite, SetValue
 from queueconf.core.spec.model import Address, Section, Site
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
-from tests.web.html import link_to, parsed, text_of
+from queueconf.web.apps.results.models import Result
+from tests.web.html import parsed, text_of
 from tests.web.pages.preview.job_replay.samples import AN_IDLE_HOUR, EXPIRING_SITE, add_list, apps_reply, csv_rows
 from tests.web.samples import setting, xml
 
@@ -65,18 +66,20 @@ def test_a_reply_is_replayed_with_and_without_its_queues_and_times(cast, editor)
     assert strayed.endswith("root.prod.etl is full recorded in etl")
 
 
-def test_a_long_run_advances_in_slices_and_starts_again_when_lost(editor, monkeypatch, forget_runs):
-    monkeypatch.setattr("queueconf.web.pages.preview.job_replay.views.job_lists.SECONDS_PER_POLL", 0)
+def test_a_long_run_is_the_workers_and_shows_its_progress(editor, monkeypatch, worker):
     monkeypatch.setattr("queueconf.web.apps.job_replay.results.TRACES_IN_A_BLOCK", 2)
     address = add_list(editor, "user\nu1\nu2\nu3\nu4\nu5\n")
+    with worker.at_hand():
+        editor.get("/clusters/alpha/latest/problems/")
 
     def progress():
         return parsed(editor.get(address, headers={"HX-Target": "run"})).xpath("//progress/@value")
 
-    assert [progress(), progress()] == [["1"], ["2"]]
-    forget_runs()
-    assert progress() == ["1"]
-    assert len(jobs_on(editor.get(link_to(editor.get(address), "continue")))) == 5
+    assert progress() == ["0"]
+    Result.objects.filter(kind="PlayJobs").update(progress=0.4)
+    assert progress() == ["40"]
+    assert worker.work() == ["PlayJobs"]
+    assert len(jobs_on(editor.get(address))) == 5
     for number in range(1, 6):
         trace = text_of(editor.get(f"{address}&job={number}"), "//*[@id='trace']")
         assert trace.endswith(f"Accepted in root.users.u{number}")

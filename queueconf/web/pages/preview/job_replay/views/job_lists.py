@@ -1,9 +1,8 @@
-"""Serves the "Replay jobs" page: the cluster's lists of jobs, or the results of the one that the URL names.
+"""Serves the "Replay jobs" page: the cluster's lists of jobs, or the results of the one that the URL names."""
 
-There is no background worker. Each request takes the replay a little further, and the page asks again until it is done.
-"""
-
-import time
+import math
+from dataclasses import replace
+from http import HTTPStatus
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -11,14 +10,17 @@ from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
 from queueconf.core.simulation.job_replay import read_jobs
+from queueconf.core.text.inputs import InputError
 from queueconf.core.workloads.jobs import JobEnding, JobReplay
 from queueconf.web.apps.job_replay import actions
 from queueconf.web.apps.job_replay.models import JobList, group_table_of
-from queueconf.web.apps.job_replay.run import get_or_start_run
+from queueconf.web.apps.job_replay.run import replay_job_list
+from queueconf.web.apps.results.runner import Pending, waiting_at_most
 from queueconf.web.common.forms import post_data
 from queueconf.web.common.locations import Location, parse_whole_number, requested_page
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message
+from queueconf.web.pages.common import waiting
 from queueconf.web.pages.preview.job_replay.csv_export import csv_chunks
 from queueconf.web.pages.preview.job_replay.forms import JobListForm
 from queueconf.web.pages.preview.job_replay.report import URL_PARAMETERS, Report
@@ -26,9 +28,6 @@ from queueconf.web.pages.preview.job_replay.tallies import Tallies
 from queueconf.web.pages.workbench.scope import Scope
 
 LISTS_PER_PAGE = 25
-# How long one request works on a replay. The longer time is for a browser that does not ask again by itself.
-SECONDS_PER_POLL = 0.5
-SECONDS_WITHOUT_POLLING = 15.0
 _ENDING_LABELS = {JobEnding.RECORDED: "as recorded", JobEnding.NEVER: "never", JobEnding.AT_ONCE: "at once"}
 
 
@@ -78,33 +77,34 @@ def _results_page(scope: Scope, job_list: JobList) -> HttpResponseBase:
     ending = JobEnding(here["finish"]) if here["finish"] in endings else endings[0]
     replay = JobReplay(job_list.is_recorded and here["ask"] == "recorded", ending)
     table = group_table_of(scope.cluster)
-    run = get_or_start_run(scope.content, job_list, table, replay)
-    base_run = get_or_start_run(scope.runnable_base, job_list, table, replay) if scope.runnable_base else None
-    runs = [run, base_run] if base_run else [run]
+    contents = [scope.content, scope.runnable_base] if scope.runnable_base else [scope.content]
     wants_csv = "csv" in request.GET
-    deadline = time.monotonic() + (SECONDS_WITHOUT_POLLING if wants_csv or "more" in request.GET else SECONDS_PER_POLL)
-    for pending in runs:
-        pending.advance(deadline)
-    report = Report(run, base_run, scope.moves, here) if all(each.is_done for each in runs) else None
+    runs, report, pending = [], None, None
+    try:
+        with waiting_at_most(math.inf if wants_csv else waiting.PATIENCE_SECONDS):
+            for content in contents:
+                runs.append(replay_job_list(content, job_list, table, replay))
+        report = Report(runs[0], runs[1] if scope.runnable_base else None, scope.moves, here)
+    except Pending as unfinished:
+        pending = replace(unfinished, progress=(len(runs) + (unfinished.progress or 0)) / len(contents))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(request.path)
 
     if wants_csv and report:
         name = content_disposition_header(True, f"{scope.cluster}-list-{job_list.pk}-{scope.at.replace('s/', '-')}.csv")
         return StreamingHttpResponse(csv_chunks(report), content_type="text/csv", headers={"Content-Disposition": name})
-    if wants_csv:
-        scope.notify(warnings=["The list has to be run again first. Download it when that is done."])
-        return redirect(str(here))
     context = {
         "here": here,
         "unfiltered": Location(here.path, here.without(*URL_PARAMETERS)),
         "job_list": job_list,
         "replay": replay,
         "endings": [(choice, _ENDING_LABELS[choice]) for choice in endings],
-        "done": sum(len(each.results.entries) for each in runs),
-        "total": job_list.size * len(runs),
+        "pending": pending,
         "report": report,
         "tallies": Tallies(report) if report else None,
-        "base_scope": Scope(request, scope.cluster.name, scope.revision.at) if report and base_run else None,
+        "base_scope": Scope(request, scope.cluster.name, scope.revision.at) if report and report.base else None,
     }
     is_poll = request.headers.get("HX-Target") == "run"
     template = "preview/job_replay/results.html#run" if is_poll else "preview/job_replay/results.html"
-    return scope.render(template, context, section="simulate")
+    return scope.render(template, context, section="simulate", status=HTTPStatus.ACCEPTED if pending else None)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from queueconf.core.protocols.lookups import MOST_TRIED, AccessStatus, QueueAccess, UserAccess
 from queueconf.core.spec.events import Submission
-from queueconf.evaluation.cache import Cache
+from queueconf.evaluation import cache
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.locations import Location, requested_page
 from queueconf.web.common.refusals import refusal_on
@@ -26,8 +26,6 @@ _BADGES = {
     AccessStatus.BLOCKED: Badge("✕ blocked", "amber"),
     AccessStatus.DENIED: Badge("✕ not admitted", "red"),
 }
-# Paging and filtering would otherwise try every queue again.
-_access_cache: Cache[UserAccess] = Cache(capacity=40_000, weigh=lambda access: max(500, len(access.queue_accesses)))
 
 
 class AccessRow(NamedTuple):
@@ -91,9 +89,11 @@ def _answer(scope: Scope, here: Location, job: Submission) -> Context:
 def _look_up(content: EvaluatedSpec, job: Submission, search: str) -> UserAccess:
     """In a tree with too many queues to try them all, those that match the search are tried first."""
     prefer = search if content.size > MOST_TRIED else ""
-    return _access_cache.get(
-        (content.digest, job.user, job.groups, prefer),
+    # Paging and filtering would otherwise try every queue again.
+    return cache.get(
+        ("access", content.digest, job.user, job.groups, prefer),
         lambda: content.lookups.access(content.tree, job.user, job.groups, prefer),
+        lambda access: 3000 * len(access.queue_accesses),
     )
 
 

@@ -14,14 +14,13 @@ from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.actions.closing import may_close
 from queueconf.web.apps.changes.actions.rebasing import merge_onto_latest
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
-from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.discussion import Discussion
 from queueconf.web.apps.changes.models import FINISHED, UNDER_REVIEW, Change, ChangeState, Comment
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.forms import render_form
 from queueconf.web.common.locations import Location, requested_page
-from queueconf.web.pages.review.changes.advice import advisory_checks
+from queueconf.web.pages.review.changes.advice import advisory_checks, plan_for_advice
 from queueconf.web.pages.review.changes.comparison import comparison_context
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
 from queueconf.web.pages.review.rollout.plan import RolloutPage
@@ -69,7 +68,7 @@ def render_change_page(
         steps = list(enumerate(map(describe_step, change.steps), 1))[::-1]
         context["page"] = requested_page(request, steps, per_page=200)
     elif tab == "rollout":
-        warm_publish_caches(change)  # With the plan cached, the checks beside it can report on it.
+        plan_for_advice(change)
         context["rollout"] = RolloutPage(request, scope)
     comments: dict[str, list[Comment]] = {}
     for comment in change.comments.select_related("author").order_by("pk"):

@@ -1,18 +1,20 @@
 """These views request a review of a change, decide on it, comment on it and publish it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
-from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import Refused, refusal_on
+from queueconf.web.common.transactions import atomic_action
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
 from queueconf.web.pages.review.changes.views.reading import fetch_change, render_change_page, seen_digest
 
@@ -63,12 +65,9 @@ def publish(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch_change(request, name, number, Role.EDITOR)
     form = ReviewForm(request.POST)
     if form.is_valid():
-        warm_publish_caches(change)
-        with refusal_on(form), transaction.atomic():
-            _save_title_and_comment(scope.user, change, form)
-            messages.success(
-                request, f"Published as {publishing.publish(scope.user, change, seen=seen_digest(request))}."
-            )
+        with refusal_on(form):
+            action = partial(publishing.publish, scope.user, change, seen=seen_digest(request))
+            messages.success(request, f"Published as {_save_and_publish(scope.user, change, form, action)}.")
             return redirect(change)
     return render_change_page(request, scope, change, form)
 
@@ -79,13 +78,19 @@ def bypass(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch_change(request, name, number, Role.ADMIN)
     form, bypass_form = ReviewForm(request.POST), BypassForm(request.POST)
     if form.is_valid() and bypass_form.is_valid():
-        warm_publish_caches(change)
-        with refusal_on(bypass_form), transaction.atomic():
-            _save_title_and_comment(scope.user, change, form)
-            revision = publishing.bypass(scope.user, change, seen=seen_digest(request), **bypass_form.cleaned_data)
-            messages.success(request, f"Published as {revision}.")
+        with refusal_on(bypass_form):
+            action = partial(
+                publishing.bypass, scope.user, change, seen=seen_digest(request), **bypass_form.cleaned_data
+            )
+            messages.success(request, f"Published as {_save_and_publish(scope.user, change, form, action)}.")
             return redirect(change)
     return render_change_page(request, scope, change, form, bypass_form=bypass_form)
+
+
+@atomic_action
+def _save_and_publish(user: User, change: Change, form: ReviewForm, publish: Callable[[], Revision]) -> Revision:
+    _save_title_and_comment(user, change, form)
+    return publish()
 
 
 def _save_title_and_comment(user: User, change: Change, form: ReviewForm) -> None:

@@ -1,0 +1,107 @@
+"""Reads, adds and prunes the rows of the table of results."""
+
+import logging
+from typing import Any, TypeVar
+
+from django.db import DatabaseError
+from django.db.models import Q
+from django.utils import timezone
+
+from queueconf.evaluation.packing import pack, unpack
+from queueconf.evaluation.work import Work
+from queueconf.web.apps.background.code_version import CODE_VERSION
+from queueconf.web.apps.clusters.models import Cluster, Deletion, Revision
+from queueconf.web.apps.results.inputs import contents_of, pack_inputs
+from queueconf.web.apps.results.models import FAILURE_KEPT, UNFINISHED, UNSUCCESSFUL, Result, ResultState, key_of
+from queueconf.web.common.transactions import impatient_transaction
+
+logger = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
+
+# For each cluster: how many results are kept besides those about its open changes and its current revisions.
+OTHERS_KEPT = 12
+_MILLISECONDS_FOR_LOCK = 100
+
+
+def find(work: Work[Any]) -> Result | None:
+    """Returns the work's row, unless that is of a failure which is to be tried again."""
+    outdated = Q(state__in=UNSUCCESSFUL, touched_at__lt=timezone.now() - FAILURE_KEPT)
+    return Result.objects.filter(~outdated, key=key_of(work)).defer("packed").first()
+
+
+def read(work: Work[Value]) -> Value | None:
+    """Returns None if no result is stored, or none that can be read."""
+    packed = Result.objects.filter(key=key_of(work), state=ResultState.DONE).values_list("packed", flat=True).first()
+    if packed is None:
+        return None
+    try:
+        return work.from_stored(unpack(bytes(packed)))
+    except Exception:
+        logger.exception("A stored result cannot be read, so it is worked out again.")
+        return None
+
+
+def request(work: Work[Any]) -> None:
+    """Asks the worker for the result, unless someone has. Raises Busy rather than wait long for the write lock."""
+    row = _new_row(work, ResultState.WAITING, pack_inputs(work))
+    with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
+        Result.objects.filter(key=row.key, state__in=UNSUCCESSFUL).delete()
+        Result.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def compute_and_save(work: Work[Value]) -> Value:
+    """Does the work here. A database that is busy or cannot be written costs only the storing."""
+    deletions = Deletion.objects.count()
+    value = work.compute()
+    row = _new_row(work, ResultState.DONE, pack(work.to_stored(value)))
+    try:
+        with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
+            # The result may quote a cluster that was deleted meanwhile.
+            if deletions == Deletion.objects.count():
+                updated = ["state", "touched_at", "packed"]
+                Result.objects.bulk_create([row], update_conflicts=True, unique_fields=["key"], update_fields=updated)
+                prune(row.cluster_id)
+    except DatabaseError as error:
+        logger.warning("A result was not stored: %s", error)
+    return value
+
+
+def prune(cluster_id: int) -> None:
+    """Deletes a cluster's results about superseded drafts, old revisions and job lists, apart from the newest few."""
+    rows = Result.objects.filter(cluster_id=cluster_id).exclude(state__in=UNFINISHED).order_by("-touched_at")
+    if len(found := list(rows.values_list("key", "digests"))) > OTHERS_KEPT:
+        current = _current_digests(cluster_id)
+        others = [key for key, digests in found if not (digests and current.issuperset(digests.split()))]
+        Result.objects.filter(key__in=others[OTHERS_KEPT:]).delete()
+
+
+def prune_all() -> None:
+    """Also deletes what other versions of the code left. For an hour, those may still be running beside this one."""
+    Result.objects.exclude(code_version=CODE_VERSION).filter(touched_at__lt=timezone.now() - 60 * FAILURE_KEPT).delete()
+    for cluster_id in set(Result.objects.values_list("cluster_id", flat=True)):
+        prune(cluster_id)
+
+
+def _current_digests(cluster_id: int) -> set[str]:
+    """Returns the digests of the latest and the deployed revision, and of each open change and its base."""
+    if (cluster := Cluster.objects.filter(pk=cluster_id).first()) is None:
+        return set()
+    changes = cluster.changes.filter(revision=None).exclude(state="closed").values_list("digest", "base__digest")
+    deployed = Revision.objects.filter(cluster=cluster, deployment__isnull=False).values_list("digest", flat=True)
+    return {cluster.latest.digest, *deployed, *(digest for pair in changes for digest in pair)}
+
+
+def _new_row(work: Work[Any], state: ResultState, packed: bytes) -> Result:
+    contents = contents_of(work).values()
+    return Result(
+        key=key_of(work),
+        kind=type(work).__name__,
+        code_version=CODE_VERSION,
+        cluster_id=next((each.source.cluster for each in contents if each.source), 0),
+        digests=" ".join(each.digest for each in contents) if work.is_kept_while_current else "",
+        is_verdict=work.is_verdict,
+        state=state,
+        touched_at=timezone.now(),
+        packed=packed,
+    )

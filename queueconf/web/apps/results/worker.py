@@ -1,0 +1,151 @@
+"""Does, in the worker process, the work that the table of results asks for."""
+
+import gc
+import logging
+import threading
+import time
+from typing import Any
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from queueconf.core.text.inputs import InputError
+from queueconf.evaluation.packing import pack
+from queueconf.evaluation.work import progress_listener, set_runner
+from queueconf.web.apps.background.code_version import CODE_VERSION
+from queueconf.web.apps.background.task_queue import MOST_STARTS
+from queueconf.web.apps.clusters.access import clear_caches_after_deletion
+from queueconf.web.apps.results import store
+from queueconf.web.apps.results.inputs import unpack_inputs
+from queueconf.web.apps.results.models import LEASE, UNFINISHED, Result, ResultState
+from queueconf.web.apps.results.runner import StoringRunner
+
+logger = logging.getLogger(__name__)
+
+MOST_AT_ONCE = 6
+# It looks for work often while people are editing, and less often once none has come for a while.
+BUSY_PAUSE_SECONDS, QUIET_PAUSE_SECONDS = 0.015, 0.1
+QUIET_AFTER_SECONDS = 300
+TOUCH_SECONDS = 1.0
+COLLECT_AFTER_SECONDS = 5.0
+
+
+class Job(threading.Thread):
+    """Does the work of one row."""
+
+    def __init__(self, key: str, cluster_id: int, ended: threading.Event) -> None:
+        super().__init__(name="result", daemon=True)
+        self.row = Result.objects.filter(key=key, state=ResultState.RUNNING)
+        self.progress: float | None = None
+        self.has_ended = False
+        self._cluster_id, self._ended = cluster_id, ended
+
+    def run(self) -> None:
+        try:
+            self.work()
+        except DatabaseError as error:
+            logger.error("The worker cannot use the database just now: %s", error)
+        finally:
+            connection.close()
+            self.has_ended = True
+            self._ended.set()
+
+    def work(self) -> None:
+        clear_caches_after_deletion()
+        inputs = self.row.values_list("packed", flat=True).first()
+        if inputs is None:
+            return
+        progress_listener.set(lambda fraction: setattr(self, "progress", fraction))
+        try:
+            work = unpack_inputs(bytes(inputs))
+            packed = pack(work.to_stored(work.cached(work.compute)))
+        except InputError as error:
+            self._finish(ResultState.REFUSED, error=str(error).replace("\0", "\\0"))
+        except Exception as error:
+            logger.exception("Work in the background failed.")
+            self._finish(ResultState.FAILED, error=type(error).__name__)
+        else:
+            try:
+                self._finish(ResultState.DONE, packed=packed)
+            except DatabaseError as error:
+                logger.warning("A result was not stored: %s", error)
+                self._finish(ResultState.NOT_STORED)
+
+    def _finish(self, state: ResultState, *, packed: bytes = b"", error: str = "") -> None:
+        with transaction.atomic():
+            self.row.update(state=state, packed=packed, error=error, touched_at=timezone.now())
+            store.prune(self._cluster_id)
+
+
+class ResultMaker:
+    """Starts a thread for each piece of work, in the order of asking.
+
+    Each cluster has one lane for its verdicts and one for its other work, so long work delays only its own lane.
+    """
+
+    def __init__(self) -> None:
+        set_runner(StoringRunner(is_worker=True))
+        self._jobs: dict[tuple[int, bool], Job] = {}
+        self._job_ended = threading.Event()
+        self._touched_at = self._busy_at = time.monotonic()
+        self._has_garbage = False
+
+    def step(self) -> None:
+        """Starts what is due, and returns when it is time to look again."""
+        self._job_ended.clear()
+        self._jobs = {lane: job for lane, job in self._jobs.items() if not job.has_ended}
+        self._touch_running()
+        self._start_due()
+        if self._jobs:
+            self._busy_at, self._has_garbage = time.monotonic(), True
+        idle_seconds = time.monotonic() - self._busy_at
+        if self._has_garbage and idle_seconds > COLLECT_AFTER_SECONDS:
+            # Trees have cycles. Freeing them while nobody waits saves doing so during the next piece of work.
+            self._has_garbage = False
+            gc.collect()
+        self._job_ended.wait(BUSY_PAUSE_SECONDS if idle_seconds < QUIET_AFTER_SECONDS else QUIET_PAUSE_SECONDS)
+
+    def release(self) -> None:
+        """Lets the next worker take over at once what this one has not finished."""
+        for job in self._jobs.values():
+            job.row.update(state=ResultState.WAITING, starts=0)
+
+    def _touch_running(self) -> None:
+        if time.monotonic() - self._touched_at > TOUCH_SECONDS:
+            self._touched_at = time.monotonic()
+            for job in self._jobs.values():
+                job.row.update(touched_at=timezone.now(), progress=job.progress)
+
+    def _start_due(self) -> None:
+        if not _any_unfinished():
+            return
+        due = due_rows()
+        for key, cluster_id, is_verdict in due.order_by("touched_at").values_list("key", "cluster_id", "is_verdict"):
+            lane = cluster_id, is_verdict
+            if lane not in self._jobs and len(self._jobs) < MOST_AT_ONCE and claim(key):
+                self._jobs[lane] = Job(key, cluster_id, self._job_ended)
+                self._jobs[lane].start()
+
+
+def due_rows() -> QuerySet[Result]:
+    """Returns the rows that wait, and those whose worker has died."""
+    abandoned = Q(state=ResultState.RUNNING, touched_at__lt=timezone.now() - LEASE)
+    return Result.objects.filter(Q(state=ResultState.WAITING) | abandoned, code_version=CODE_VERSION)
+
+
+def claim(key: str) -> bool:
+    """Returns False if another worker was quicker, or if the work is given up, since it may be what kills workers."""
+    row = due_rows().filter(key=key)
+    now: dict[str, Any] = {"touched_at": timezone.now(), "progress": None}
+    if row.filter(starts__lt=MOST_STARTS).update(state=ResultState.RUNNING, starts=F("starts") + 1, **now):
+        return True
+    row.update(state=ResultState.FAILED, error=f"It stopped {MOST_STARTS} times while on this.", packed=b"", **now)
+    return False
+
+
+def _any_unfinished() -> bool:
+    """Uses plain SQL, since it is asked many times a second, and the ORM would take ten times as long."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {Result._meta.db_table} WHERE state IN (%s, %s) LIMIT 1", UNFINISHED)
+        return cursor.fetchone() is not None
