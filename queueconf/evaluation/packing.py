@@ -34,6 +34,7 @@ _BUILT_IN: dict[type, _Form] = {
     list: _Form("list", iter, list),
     frozenset: _Form("frozenset", iter, frozenset),
     dict: _Form("dict", lambda value: chain(*value.items()), lambda p: dict(zip(p[::2], p[1::2], strict=True))),
+    object: _Form("plain", lambda value: [json.loads(json.dumps(value))], lambda parts: parts[0]),
     Counter: _Form("Counter", lambda value: [dict(value)], lambda parts: Counter(*parts)),
     bytes: _Form("bytes", lambda value: [value.decode("latin-1")], lambda parts: parts[0].encode("latin-1")),
 }
@@ -82,14 +83,16 @@ def _form_of(kind: Any) -> _Form:
     if name.startswith("queueconf."):
         if issubclass(kind, Enum):
             return _Form(name, lambda value: [value.value], lambda parts: kind(*parts))
+        if issubclass(kind, str | int | float):
+            # An effect holds such a value, like a percentage, only to write it as JSON.
+            return _BUILT_IN[object]
         if issubclass(kind, Document):
             return _Form(name, lambda value: [value.model_dump_json()], lambda parts: kind.model_validate_json(*parts))
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return _Form(name, iter, lambda parts: kind(*parts))
-        if dataclasses.is_dataclass(kind) and vars(kind)["__dataclass_params__"].frozen:
+        if hasattr(kind, "__dataclass_params__") and kind.__dataclass_params__.frozen:
             names = [field.name for field in dataclasses.fields(kind)]
-            build: Any = kind
-            return _Form(name, lambda value: [getattr(value, each) for each in names], lambda parts: build(*parts))
+            return _Form(name, lambda value: [getattr(value, each) for each in names], lambda parts: kind(*parts))
     raise TypeError(f"A result cannot hold a {name}.")
 
 

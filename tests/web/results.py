@@ -6,7 +6,9 @@ from unittest import mock
 
 from queueconf.evaluation import cache, work
 from queueconf.web.apps.background.code_version import CODE_VERSION
+from queueconf.web.apps.background.models import Heartbeat
 from queueconf.web.apps.background.task_queue import record_heartbeat
+from queueconf.web.apps.results.models import Result
 from queueconf.web.apps.results.runner import StoringRunner
 from queueconf.web.apps.results.worker import Job, claim, due_rows
 
@@ -43,3 +45,9 @@ class StandInWorker:
 
         with mock.patch("queueconf.web.common.slots.pause", work_meanwhile):
             yield self
+
+    def leave(self):
+        """Takes the worker away, with all that it has made."""
+        Heartbeat.objects.all().delete()
+        Result.objects.all().delete()
+        cache.clear_all()

@@ -1,5 +1,6 @@
 """Sorts the open changes of all clusters into the sections of a user's inbox."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.models import FINISHED, UNDER_REVIEW, Change, ChangeState
 from queueconf.web.apps.changes.publish_checks import check_differs, content_checks
+from queueconf.web.apps.changes.standing import noted_status
 from queueconf.web.apps.clusters.access import visible_clusters
 
 MOST_REQUIREMENTS_SHOWN = 3
@@ -30,11 +32,9 @@ class InboxItem(NamedTuple):
 
 def inbox_sections(user: User) -> dict[InboxSection, list[InboxItem]]:
     """Returns the sections that are not empty. In each, the change that has waited longest comes first."""
-    own = set(Change.objects.filter(editors=user).exclude(state__in=FINISHED).values_list("pk", flat=True))
-    changes = Change.objects.filter(Q(state__in=UNDER_REVIEW) | Q(pk__in=own), cluster__in=visible_clusters(user))
     sections: dict[InboxSection, list[InboxItem]] = {section: [] for section in InboxSection}
-    for change in changes.select_related("cluster", "author").defer("undone").order_by("updated_at"):
-        section, why = _classify_own(change) if change.pk in own else _classify_others(change, user)
+    for change, is_own in _open_changes(user):
+        section, why = _classify_own(change) if is_own else _classify_others(change, user)
         if section:
             sections[section].append(InboxItem(change, why))
     return {section: items for section, items in sections.items() if items}
@@ -42,6 +42,31 @@ def inbox_sections(user: User) -> dict[InboxSection, list[InboxItem]]:
 
 def count_actionable(sections: dict[InboxSection, list[InboxItem]]) -> int:
     return sum(len(sections.get(section, ())) for section in (InboxSection.REVIEW, InboxSection.ACT))
+
+
+def count_waiting(user: User) -> int:
+    """Gives what `count_actionable` would, from what is noted on the changes. It works out no verdict or effects."""
+    return sum(_waits_for(user, change, is_own=is_own) for change, is_own in _open_changes(user))
+
+
+def _open_changes(user: User) -> Iterator[tuple[Change, bool]]:
+    """Yields the changes that may concern the user, each with whether they have edited it."""
+    own = set(Change.objects.filter(editors=user).exclude(state__in=FINISHED).values_list("pk", flat=True))
+    changes = Change.objects.filter(Q(state__in=UNDER_REVIEW) | Q(pk__in=own), cluster__in=visible_clusters(user))
+    for change in changes.select_related("cluster", "author").defer("undone").order_by("updated_at"):
+        yield change, change.pk in own
+
+
+def _waits_for(user: User, change: Change, *, is_own: bool) -> bool:
+    if change.state not in UNDER_REVIEW:
+        return _classify_own(change)[0] is InboxSection.ACT
+    if is_own:
+        return bool(
+            change.is_behind or change.standing.get("is_blocked") or not noted_status(change).unmet_requirements
+        )
+    if change.is_behind or change.standing.get("is_empty"):
+        return False
+    return bool(noted_status(change).why_review_is_wanted(user))
 
 
 def _classify_own(change: Change) -> tuple[InboxSection, str]:

@@ -24,8 +24,9 @@ logger = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
-SHORTEST_PAUSE_SECONDS = 0.01
-LONGEST_PAUSE_SECONDS = 0.5
+SHORTEST_PAUSE_SECONDS = 0.015
+LONGEST_PAUSE_SECONDS = 0.25
+WORKER_CHECK_SECONDS = 2.0
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
@@ -91,13 +92,18 @@ def _read_or_compute(work: Work[Value]) -> Value:
 
 def _wait_for_worker(work: Work[Any]) -> None:
     """Returns once the result is stored, or once it is clear that no worker will store it."""
-    began = time.monotonic()
+    began = worker_check_due = time.monotonic()
     while (row := store.find(work)) is None or row.state in UNFINISHED:
-        if not _is_worker_live() or (row is None and not _request(work)):
+        now = time.monotonic()
+        if now >= worker_check_due:
+            worker_check_due = now + WORKER_CHECK_SECONDS
+            if not _is_worker_live():
+                return
+        if row is None and not _request(work):
             return
-        if time.monotonic() >= _deadline.get():
+        if now >= _deadline.get():
             raise Pending(work.title, bool(row and row.state == ResultState.RUNNING), row.progress if row else None)
-        slots.pause(min(max((time.monotonic() - began) / 20, SHORTEST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS))
+        slots.pause(min(max((now - began) / 10, SHORTEST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS))
     _raise_if_unsuccessful(work, row)
 
 

@@ -54,15 +54,15 @@ def compute_and_save(work: Work[Value]) -> Value:
     """Does the work here. A database that is busy or cannot be written costs only the storing."""
     deletions = Deletion.objects.count()
     value = work.compute()
-    row = _new_row(work, ResultState.DONE, pack(work.to_stored(value)))
     try:
+        row = _new_row(work, ResultState.DONE, pack(work.to_stored(value)))
         with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
             # The result may quote a cluster that was deleted meanwhile.
             if deletions == Deletion.objects.count():
                 updated = ["state", "touched_at", "packed"]
                 Result.objects.bulk_create([row], update_conflicts=True, unique_fields=["key"], update_fields=updated)
                 prune(row.cluster_id)
-    except DatabaseError as error:
+    except (DatabaseError, TypeError) as error:
         logger.warning("A result was not stored: %s", error)
     return value
 

@@ -59,7 +59,7 @@ class Job(threading.Thread):
         progress_listener.set(lambda fraction: setattr(self, "progress", fraction))
         try:
             work = unpack_inputs(bytes(inputs))
-            packed = pack(work.to_stored(work.cached(work.compute)))
+            value = work.cached(work.compute)
         except InputError as error:
             self._finish(ResultState.REFUSED, error=str(error).replace("\0", "\\0"))
         except Exception as error:
@@ -67,9 +67,9 @@ class Job(threading.Thread):
             self._finish(ResultState.FAILED, error=type(error).__name__)
         else:
             try:
-                self._finish(ResultState.DONE, packed=packed)
-            except DatabaseError as error:
-                logger.warning("A result was not stored: %s", error)
+                self._finish(ResultState.DONE, packed=pack(work.to_stored(value)))
+            except Exception:
+                logger.exception("A result was not stored.")
                 self._finish(ResultState.NOT_STORED)
 
     def _finish(self, state: ResultState, *, packed: bytes = b"", error: str = "") -> None:

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.apps.accounts.access import current_user, require_site_admin
-from queueconf.web.apps.changes.inbox import count_actionable, inbox_sections
+from queueconf.web.apps.changes.inbox import count_waiting
 from queueconf.web.apps.changes.models import UNDER_REVIEW
 from queueconf.web.apps.clusters import actions
 from queueconf.web.apps.clusters.access import (
@@ -40,7 +40,7 @@ def clusters(request: HttpRequest) -> HttpResponse:
     context = {
         "revisions": revisions.annotate(under_review=under_review).order_by("cluster__name"),
         "archived_clusters": readable_clusters(user).exclude(archived_at=None),
-        "waiting_count": count_actionable(inbox_sections(user)),
+        "waiting_count": count_waiting(user),
     }
     return render(request, "admin/clusters/list.html", context)
 
