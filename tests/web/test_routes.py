@@ -15,6 +15,7 @@ from tests.web.api.support import Program, error_of
 from tests.web.cast import client_of
 from tests.web.route_rules import RULES
 from tests.web.rules import ROLES
+from tests.web.transactions import scaffold
 
 
 def route_names(patterns):
@@ -53,7 +54,7 @@ def test_route_admits_only_its_roles(cast, route):
     for method, least in (("get", rule.get), ("post", rule.post)):
         data = {"seen": change.digest, **(rule.data or {})} if method == "post" else {}
         for role in ROLES:
-            with transaction.atomic():
+            with scaffold():
                 send = getattr(client_of(getattr(cast, role, None)), method)
                 events = Event.objects.count()
                 response = send(url, data)
@@ -83,7 +84,7 @@ def test_operation_admits_only_its_roles_and_scope(cast, name):
     assert (method, description["x-scope"]) == (call.method, call.scope)
 
     def attempt(client, cluster=""):
-        with transaction.atomic():
+        with scaffold():
             before = Event.objects.latest("pk").pk
             response = make(client, name, call, change, cluster)
             events = list(Event.objects.filter(pk__gt=before).values_list("actor", "token"))

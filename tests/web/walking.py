@@ -13,6 +13,7 @@ from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes.models import Approval, Change
 from queueconf.web.apps.clusters.models import Revision
 from tests.web.html import fields_sent_by, parsed
+from tests.web.transactions import scaffold
 
 # A page is visited once for each part that its address can have, and for each value of these.
 MODES = ("do", "tab", "show", "rule")
@@ -167,6 +168,6 @@ def pages_of(*arguments):
 
 @contextmanager
 def _rolled_back():
-    with transaction.atomic():
+    with scaffold():
         yield
         transaction.set_rollback(True)

@@ -5,18 +5,12 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from django.db import OperationalError, connection, transaction
+from django.db import connection, transaction
 
 from queueconf.evaluation.deferral import run_deferring
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-
-_POSTGRESQL_LOCK_NOT_AVAILABLE = "55P03"
-
-
-class Busy(OperationalError):
-    """Another transaction holds a lock that a write needs."""
 
 
 def atomic_action(action: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -36,19 +30,7 @@ def atomic_action(action: Callable[Arguments, Value]) -> Callable[Arguments, Val
 
 @contextmanager
 def impatient_transaction(*, milliseconds: int = 1) -> Iterator[None]:
-    """Runs a transaction that raises Busy if it has to wait longer than this for a lock."""
-    try:
-        with _waiting_at_most(milliseconds):
-            yield
-    except OperationalError as error:
-        is_sqlite_busy = getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-        if is_sqlite_busy or getattr(error.__cause__, "sqlstate", "") == _POSTGRESQL_LOCK_NOT_AVAILABLE:
-            raise Busy(*error.args) from error
-        raise
-
-
-@contextmanager
-def _waiting_at_most(milliseconds: int) -> Iterator[None]:
+    """Runs a transaction that raises OperationalError if it has to wait longer than this for a lock."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with transaction.atomic():

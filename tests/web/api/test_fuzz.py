@@ -16,6 +16,7 @@ from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web.api.calling import described
 from tests.web.api.fuzzing import Fuzzer
 from tests.web.api.support import Program, error_of, ok
+from tests.web.transactions import scaffold
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3"))
 # These have the most that can go wrong.
@@ -68,7 +69,7 @@ def test_no_request_is_a_fault_of_the_server(cast, name):
         for _ in range(ROUNDS * TIMES_AS_MANY.get(operation, 1)):
             address, body, kind = fuzzer.request(path, description)
             print(method, address[:300], body[:600])  # Shown if it fails.
-            with transaction.atomic():
+            with scaffold():
                 response = program.client.generic(method.upper(), address, body, kind)
                 if response.status_code not in description["responses"]:
                     code = response.json()["error"]["code"]

@@ -15,6 +15,7 @@ from queueconf.web.apps.people.users import deactivate
 from queueconf.web.apps.rollout.actions import add_live_file
 from tests.web.api.support import Program
 from tests.web.html import answer, fields_sent_by, parsed, text_of
+from tests.web.transactions import scaffold
 
 PEOPLE, ALPHA = "/people/", "/clusters/alpha/"
 # The page, the row on it and the button; then words of the question, and of the message afterwards.
@@ -66,7 +67,7 @@ def agree(client, question):
 def test_each_asks_first_and_says_what_it_did(cast, furnished, site_admin):
     events = Event.objects.count()
     for address, row, label, asked, said in CLICKS:
-        with transaction.atomic():
+        with scaffold():
             question = click(site_admin, site_admin.get(address.format(group=cast.group.pk)), row, label)
             assert asked in text_of(question, "//form[@id='answer']"), label
             assert "nothing was done" in text_of(answer(site_admin, question, "Cancel")), label

@@ -18,7 +18,7 @@ from queueconf.web.apps.background.models import Heartbeat
 from queueconf.web.apps.results import store
 from queueconf.web.apps.results.models import UNFINISHED, Result, ResultState
 from queueconf.web.common import slots
-from queueconf.web.common.transactions import Busy
+from queueconf.web.common.outages import Outage, outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -118,11 +118,10 @@ def _request(work: Work[Any]) -> bool:
     """Returns False if the database cannot be written. If it is only busy, asking again later will do."""
     try:
         store.request(work)
-    except Busy:
-        pass
     except DatabaseError as error:
-        logger.warning("Work cannot be handed to the worker: %s", error)
-        return False
+        if outage_behind(error) is not Outage.BUSY:
+            logger.warning("Work cannot be handed to the worker: %s", error)
+            return False
     return True
 
 

@@ -43,7 +43,7 @@ def read(work: Work[Value]) -> Value | None:
 
 
 def request(work: Work[Any]) -> None:
-    """Asks the worker for the result, unless someone has. Raises Busy rather than wait long for the write lock."""
+    """Asks the worker for the result, unless someone has. It fails rather than wait long for the write lock."""
     row = _new_row(work, ResultState.WAITING, pack_inputs(work))
     with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
         Result.objects.filter(key=row.key, state__in=UNSUCCESSFUL).delete()

@@ -6,7 +6,7 @@ import threading
 import time
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -20,6 +20,7 @@ from queueconf.web.apps.results import store
 from queueconf.web.apps.results.inputs import unpack_inputs
 from queueconf.web.apps.results.models import LEASE, UNFINISHED, Result, ResultState
 from queueconf.web.apps.results.runner import StoringRunner
+from queueconf.web.common.outages import outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class Job(threading.Thread):
     def run(self) -> None:
         try:
             self.work()
-        except DatabaseError as error:
+        except Error as error:
             logger.error("The worker cannot use the database just now: %s", error)
         finally:
             connection.close()
@@ -63,6 +64,8 @@ class Job(threading.Thread):
         except InputError as error:
             self._finish(ResultState.REFUSED, error=str(error).replace("\0", "\\0"))
         except Exception as error:
+            if outage_behind(error):
+                raise  # It is started again once its lease has run out.
             logger.exception("Work in the background failed.")
             self._finish(ResultState.FAILED, error=type(error).__name__)
         else:

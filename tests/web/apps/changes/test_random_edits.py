@@ -19,6 +19,7 @@ from queueconf.web.common.refusals import Refused
 from tests.schedulers.yarn.files.samples import imported
 from tests.web.cast import afresh
 from tests.web.samples import at
+from tests.web.transactions import scaffold
 
 NAMES = st.sampled_from(["a", "b", "etl"])
 KEYS = st.sampled_from(["capacity", "priority", "a.capacity", "b.a.state"])
@@ -77,7 +78,7 @@ def stored(change):
 @settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_any_sequence_undone_gives_back_the_same_export(cast, data):
-    with transaction.atomic():
+    with scaffold():
         change, exports = drafted(cast, data)
         digest = change.digest
         assert imported(specfile.dump(stored(change)), specfile.SPEC_FILE).digest() == digest
@@ -96,7 +97,7 @@ def test_any_sequence_undone_gives_back_the_same_export(cast, data):
 @settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_reverting_one_step_gives_what_the_others_would_have(cast, data):
-    with transaction.atomic():
+    with scaffold():
         change, _ = drafted(cast, data)
         number = data.draw(st.integers(1, len(change.steps)))
         earlier, later = (list(chain(*steps)) for steps in (change.steps[: number - 1], change.steps[number:]))

@@ -27,6 +27,7 @@ from tests.web.html import answer, parsed, press, text_of
 from tests.web.route_rules import RULES
 from tests.web.samples import setting, xml
 from tests.web.tasks import run_tasks
+from tests.web.transactions import scaffold
 
 MANAGE = "/clusters/alpha/manage/"
 FOR_THE_WHOLE = ("release-name", "archive-cluster", "restore-cluster", "delete-cluster")
@@ -125,7 +126,7 @@ def test_no_operation_changes_an_archived_cluster(cast):
     program = Program(cast.site_admin)
     for name, call in OPERATIONS.items():
         if "{cluster}" in described()[name][0] and call.scope != "read":
-            with transaction.atomic():
+            with scaffold():
                 change = change_for(cast, call)
                 actions.archive(cast.site_admin, change.cluster)
                 assert "is archived" in error_of(make(program.client, name, call, change), 403, "forbidden"), name
