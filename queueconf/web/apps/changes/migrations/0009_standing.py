@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('changes', '0008_compressed_edits'),
+        ("changes", "0008_compressed_edits"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='change',
-            name='standing',
+            model_name="change",
+            name="standing",
             field=models.JSONField(default=dict),
         ),
     ]

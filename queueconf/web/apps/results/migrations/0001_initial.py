@@ -4,28 +4,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Result',
+            name="Result",
             fields=[
-                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('kind', models.CharField(max_length=40)),
-                ('code_version', models.CharField(max_length=16)),
-                ('cluster_id', models.BigIntegerField()),
-                ('digests', models.TextField()),
-                ('is_verdict', models.BooleanField()),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('refused', 'Refused'), ('failed', 'Failed'), ('not-stored', 'Not Stored')], db_index=True, max_length=10)),
-                ('starts', models.PositiveSmallIntegerField(default=0)),
-                ('progress', models.FloatField(null=True)),
-                ('error', models.TextField(blank=True)),
-                ('touched_at', models.DateTimeField()),
-                ('packed', models.BinaryField()),
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("kind", models.CharField(max_length=40)),
+                ("code_version", models.CharField(max_length=16)),
+                ("cluster_id", models.BigIntegerField()),
+                ("digests", models.TextField()),
+                ("is_verdict", models.BooleanField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("refused", "Refused"),
+                            ("failed", "Failed"),
+                            ("not-stored", "Not Stored"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("starts", models.PositiveSmallIntegerField(default=0)),
+                ("progress", models.FloatField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("touched_at", models.DateTimeField()),
+                ("packed", models.BinaryField()),
             ],
         ),
     ]
