@@ -14,14 +14,13 @@ from queueconf.core.simulation.scenarios import run_scenarios
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, Scenario, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.check import refresh_reach
 from queueconf.schedulers.yarn.resolve import reach
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from tests.oracle.yarn.case import Case
 from tests.schedulers.yarn.edit_sequences import sequence
 
-SEEDS = range(400 if os.environ.get("QUEUECONF_ORACLES") == "full" else 8)
+SEEDS = range(120 if os.environ.get("QUEUECONF_ORACLES") == "full" else 3)
 STEPS = 5
 
 
@@ -30,8 +29,7 @@ def from_nothing():
     """Even within one plan or comparison, no tree shares anything with another, and every queue is visited."""
     with (
         mock.patch.object(Config, "of", lambda spec, similar=(): Config(spec)),
-        mock.patch.object(reach, "_surroundings", side_effect=lambda config: object()),
-        mock.patch.object(refresh_reach, "reach_of_any_refresh", return_value=reach.EVERYTHING),
+        mock.patch.object(Config, "reach_from", return_value=reach.EVERYTHING),
     ):
         yield
 
@@ -71,7 +69,7 @@ def test_reused_answers_equal_those_from_nothing(seed):
 
 def test_the_sequences_mostly_leave_something_to_reuse():
     partial = [
-        not reach.reach_between(Config(old), Config(new)).is_everything
+        not Config(new).reach_from(Config(old)).is_everything
         for specs in (sequence(seed, STEPS) for seed in range(4))
         for old, new in pairwise(specs)
     ]

@@ -39,7 +39,7 @@ class QueuePairing:
         self.old, self.new = old, new
         self.paths = old.composition.spec.paths
         self.moves = QueueMoves(identity_edits(edits), self.paths)
-        self._is_unchanged = is_unchanged if not identity_edits(edits) else lambda path: False
+        self.is_unchanged = is_unchanged if not identity_edits(edits) else lambda path: False
         self._unchanged_parents: set[str] = set()
         before, after = ({queue.path: queue for queue in self._walk(tree)} for tree in (old, new))
         former = {now: path for path in before if (now := self.moves.surviving_path(path)) in after}
@@ -55,7 +55,7 @@ class QueuePairing:
         waiting = list(reversed(tree.roots))
         while waiting:
             yield (queue := waiting.pop())
-            if not self._is_unchanged(queue.path):
+            if not self.is_unchanged(queue.path):
                 waiting += reversed(queue.children)
             elif queue.has_children:
                 self._unchanged_parents.add(queue.path)

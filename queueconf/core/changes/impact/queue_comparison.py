@@ -119,7 +119,8 @@ class QueueComparer:
         if (old.kind, old.dynamic) != (new.kind, new.dynamic):
             before, after = (f"dynamic {queue.kind}" if queue.dynamic else queue.kind for queue in (old, new))
             yield text_effect(QUEUE, before, after, Direction.UNCLEAR, self.cause_finder.causes_of_kind(pair))
-        yield from self._order_effect(pair)
+        if not self.pairing.is_unchanged(new.path):
+            yield from self._order_effect(pair)
 
     def _order_effect(self, pair: QueuePair) -> Iterator[Effect]:
         """Reports a new order of the children that both sides have, showing only the stretch that differs."""

@@ -84,7 +84,7 @@ def _one_queue_for_each_maximum(tree: YarnTree) -> Iterator[YarnQueue]:
     """Yields the queues that may have a maximum allocation of their own, but only the first of those that are alike."""
     config, names = tree.config, (MAXIMUM_ALLOCATION, *keys.ALLOCATION_PARTS)
     first_paths: dict[tuple[str | None, ...], str] = {}
-    for path in config.layout.in_order(set(map(config.layout.owner, config.allocation_keys))):
+    for path in config.layout.in_order(set(map(config.layout.owner, config.index.allocation_keys))):
         first_paths.setdefault(tuple(config.raw.get(keys.queue_key(path, name)) for name in names), path)
     yield from filter(None, map(tree.find, first_paths.values()))
     # A template may give one to a plan queue's default child.
@@ -95,7 +95,7 @@ class ShrinkDetector:
     """Finds leaves whose maximum allocation a refresh would lower. It skips the work where no such key changed."""
 
     def __init__(self, *trees: YarnTree) -> None:
-        old, new = ({key: tree.text(key) for key in tree.config.allocation_keys} for tree in trees)
+        old, new = ({key: tree.text(key) for key in tree.config.index.allocation_keys} for tree in trees)
         self._has_same_keys = old == new
 
     def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:

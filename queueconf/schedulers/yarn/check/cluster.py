@@ -94,7 +94,7 @@ def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
 
 
 def check_label_keys(tree: YarnTree) -> Iterator[Finding]:
-    for key in tree.config.label_keys:
+    for key in tree.config.index.label_keys:
         path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
         if path and "." in rest:
             continue

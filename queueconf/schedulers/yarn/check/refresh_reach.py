@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach, reach_between
+from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 # The most that one addition of 32-bit floats can be off, relative to its result.
@@ -22,7 +22,7 @@ _FEW_SIBLINGS = 20
 
 
 def reach_of_refresh(running: YarnTree, new: Config) -> Reach:
-    reach = running.reach | reach_between(running.config.at_start, new.at_start)
+    reach = running.reach | new.at_start.reach_from(running.config.at_start)
     if reach.is_everything:
         return reach
     return reach | _changed_since_start(running) | reach_of_any_refresh(YarnTree(new.at_start))

@@ -151,7 +151,7 @@ def _unshared_label_finding(root: YarnQueue, label: str, start: str) -> Finding:
     Any key that names a label gives root all of it, whatever the key's value. Old files have such keys set to -1.
     """
     tree = root.tree
-    naming = [key for key in tree.config.label_keys if f".{keys.LABELS}.{label}." in key]
+    naming = [key for key in tree.config.index.label_keys if f".{keys.LABELS}.{label}." in key]
     named = format_list([f"{key.removeprefix(keys.PREFIX)}={tree.text(key)}" for key in naming])
     message = (
         f"{start}, but root has all of that label, since it is named by {named}. "

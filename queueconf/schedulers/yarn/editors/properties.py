@@ -35,7 +35,7 @@ class YarnProperties:
     def all_fields(self, tree: Tree) -> Sequence[Field]:
         assert isinstance(tree, YarnTree)
         rows = [first for first, *_ in tree.rows.values()]
-        users = sorted({user for users in tree.config.weighted_users_by_path.values() for user in users})
+        users = sorted({user for users in tree.config.index.weighted_users_by_path.values() for user in users})
         plain = [
             field_for(row, variant_name(row, user))
             for row in rows

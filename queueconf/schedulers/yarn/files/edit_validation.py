@@ -30,6 +30,7 @@ from queueconf.schedulers.yarn.files.validation import (
 from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, read_definitions
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.layout import check_queue
 from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -108,4 +109,4 @@ def _validate_tree_edit(spec: Spec, edit: TreeEdit) -> None:
             raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
     paths = edit.apply(spec).queues
     for path in paths:
-        size_limits.check_queue(path, len(paths))
+        check_queue(path, len(paths))

@@ -7,9 +7,10 @@ from queueconf.core.spec.model import NativeFile, QueueSpec, Section, Spec
 from queueconf.core.text.inputs import InputError, InputFile, check_value_length
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import main_source, site, site_merging, size_limits, write
+from queueconf.schedulers.yarn.files import main_source, site, site_merging, write
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
 from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.layout import check_queue
 from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -87,7 +88,7 @@ def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]]
     while waiting:
         path = waiting.pop()
         queues[path] = {}
-        size_limits.check_queue(path, len(queues))
+        check_queue(path, len(queues))
         key = keys.queue_key(path, "queues")
         check_value_length(key, values.get(key, ""))
         names = keys.child_names(values.get(key, ""))

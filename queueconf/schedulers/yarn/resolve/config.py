@@ -13,11 +13,12 @@ from functools import cached_property
 from queueconf.core.compose import Composition
 from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, Origin
 from queueconf.core.spec.model import Site, Spec
-from queueconf.schedulers.yarn import keys, releases
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
 from queueconf.schedulers.yarn.resolve import resource_types
+from queueconf.schedulers.yarn.resolve.key_index import KeyIndex
 from queueconf.schedulers.yarn.resolve.layout import Layout
-from queueconf.schedulers.yarn.resolve.reach import reach_between
+from queueconf.schedulers.yarn.resolve.reach import Reach, reach_between
 from queueconf.schedulers.yarn.resolve.saved_results import SavedResults
 from queueconf.schedulers.yarn.values.types import BadValue
 
@@ -71,8 +72,10 @@ class Config:
             self.raw.pop(key, None)
             if key in self.site.set:
                 self.raw[key] = self.site.set[key]
-        self._similar_layout: Layout | None = nearest.layout if nearest else None
-        self.results: SavedResults = SavedResults((reach_between(other, self), other.results) for other in similar)
+        self._similar_index: KeyIndex | None = nearest.index if nearest else None
+        self.results = SavedResults()
+        for other in similar:
+            self.results.add_similar(other.results, self.reach_from(other))
 
     @classmethod
     def of(cls, spec: Spec, similar: Sequence["Config"] = ()) -> "Config":
@@ -89,6 +92,13 @@ class Config:
     def similar(self, spec: Spec) -> "Config":
         """Returns the keys of a spec that is much like this one's."""
         return Config.of(spec, [self.at_start])
+
+    def reach_from(self, other: "Config") -> Reach:
+        """Returns the queues, of either tree, that may differ between the two."""
+        if other.results is self.results:
+            return Reach()
+        known = self.results.reaches.get(other.results) or other.results.reaches.get(self.results)
+        return known or self.results.reaches.setdefault(other.results, reach_between(other, self))
 
     def _on_other_cluster(self, spec: Spec) -> "Config":
         """Returns the same keys, for a spec that has other nodes, or another snapshot, scenarios or waivers."""
@@ -108,8 +118,16 @@ class Config:
 
     @cached_property
     def layout(self) -> Layout:
-        lists = {key: self.text_or_empty(key) for key in self.raw if key.endswith(".queues")}
-        return self._similar_layout if self._similar_layout and self._similar_layout.lists == lists else Layout(lists)
+        lists = {key: raw for key, raw in self.raw.items() if key.endswith(".queues")}
+        if not self.with_variables.keys().isdisjoint(lists):
+            return Layout(self.text_or_empty)
+        similar = self._similar_index
+        return similar.layout if similar and similar.layout.lists == lists else Layout(lists.get, lists)
+
+    @cached_property
+    def index(self) -> KeyIndex:
+        index = KeyIndex(list(self.raw), self.layout, self.spec.version)
+        return self._similar_index if self._similar_index and self._similar_index == index else index
 
     def text_or_empty(self, key: str) -> str:
         """Returns a key's expanded value, or "" if it is not set or cannot be expanded."""
@@ -210,29 +228,6 @@ class Config:
     def has_weight_vector(self) -> bool:
         return any(map(_WEIGHT_VECTOR.search, self._with_amounts.values()))
 
-    @cached_property
-    def keys_by_owner(self) -> dict[str, list[str]]:
-        """The keys with the scheduler's prefix, by the deepest static queue that each starts with, or else under ""."""
-        found: dict[str, list[str]] = {}
-        path, head = "", None
-        for key in self.raw:
-            # Neighbours mostly start alike.
-            if head != (head := key.rpartition(".")[0]):
-                path = self.layout.owner(key)
-            if path or key.startswith(keys.PREFIX):
-                found.setdefault(path, []).append(key)
-        return found
-
-    @cached_property
-    def allocation_keys(self) -> list[str]:
-        return [key for key in self.raw if "maximum-allocation" in key]
-
-    @cached_property
-    def switched_paths(self) -> list[str]:
-        """The static queues that have a key which may let YARN create queues there, or make them plan queues."""
-        endings = (keys.V1 + "enabled", keys.V2 + "enabled", ".reservable")
-        return self.layout.in_order({self.layout.owner(key) for key in self.raw if key.endswith(endings)})
-
     def knows(self, key: str) -> bool:
         """Whether we know what the site sets this key to. A whole yarn-site.xml also shows that a key is not set."""
         return self.site.whole or key in self.site.set or key in self.site.final
@@ -306,31 +301,6 @@ class Config:
             later = offers[0].recipe.preset
             why = f"the preset {later} is listed after it" if later else "the queue's own value beats its presets"
             yield Candidate(address.queue, text, CandidateStatus.LOSES, why, Origin(address, key, recipe=recipe))
-
-    @cached_property
-    def label_keys(self) -> list[str]:
-        part = keys.LABELS + "."
-        return [key for key in self.raw if part in key and key.startswith(keys.PREFIX)]
-
-    @cached_property
-    def labels_by_path(self) -> dict[str, set[str]]:
-        """Maps each queue path to the labels that any of its keys names, whether or not YARN reads that key."""
-        labels: dict[str, set[str]] = {}
-        for key in self.label_keys:
-            path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
-            if path and "." in rest:
-                labels.setdefault(path[:-1], {""}).add(rest.partition(".")[0])
-        return labels
-
-    @cached_property
-    def weighted_users_by_path(self) -> dict[str, list[str]]:
-        users: dict[str, list[str]] = {}
-        for key in self.raw:
-            if key.endswith(".weight") and key.startswith(keys.PREFIX):
-                path, _, user = key[len(keys.PREFIX) : -len(".weight")].partition(".user-settings.")
-                if user and (releases.RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
-                    users.setdefault(path, []).append(user)
-        return users
 
 
 def _without_default(variable: str) -> str:

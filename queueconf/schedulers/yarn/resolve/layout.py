@@ -1,28 +1,33 @@
 """Indexes the static queues from the `queues` keys alone, so that finding one does not build all the others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
+from queueconf.core.text.inputs import MAX_DEPTH, MAX_PATH_LENGTH, MAX_QUEUES, InputError
 from queueconf.schedulers.yarn import keys
 
 
 class Layout:
-    """Which static queues exist, and in what order. `lists` has the expanded value of each `queues` key."""
+    """Which static queues exist, and in what order."""
 
-    def __init__(self, lists: Mapping[str, str]) -> None:
+    def __init__(self, text: Callable[[str], str | None], lists: Mapping[str, str] | None = None) -> None:
+        """`text` gives a key's expanded value. `lists` has all `queues` keys, if nothing else decides the layout."""
         self.lists = lists
         # Each queue's parent, in the order of a walk. Root's is "".
         self.parents: dict[str, str] = {}
         # Only for the queues that list children.
         self.child_names: dict[str, list[str]] = {}
+        # Names with dots can give several queues one path, and each of those counts.
+        self.size = 0
         waiting = [(keys.ROOT, "")]
         while waiting:
             path, parent = waiting.pop()
-            is_new = path not in self.parents
             self.parents[path] = parent
-            if is_new and (listed := lists.get(f"{keys.PREFIX}{path}.queues")) and (names := keys.child_names(listed)):
+            self.size += 1
+            check_queue(path, self.size)
+            if (listed := text(f"{keys.PREFIX}{path}.queues")) and (names := keys.child_names(listed)):
                 self.child_names[path] = names
-                waiting += [(f"{path}.{name}", path) for name in reversed(names)]
+                waiting += [(f"{path}.{name}", path) for name in reversed(dict.fromkeys(names))]
 
     def nearest(self, path: str) -> str:
         """Returns this path if it is a static queue's, or else the nearest such path above it, or ""."""
@@ -53,3 +58,12 @@ class Layout:
     def has_confusing_names(self) -> bool:
         """Whether a queue's name can make its keys look like those of another queue."""
         return any("." in name or not name or keys.LABELS in name for name in self.paths_by_name)
+
+
+def check_queue(path: str, count: int) -> None:
+    if count > MAX_QUEUES:
+        raise InputError(f"The tree is past the limit of {MAX_QUEUES:,} queues.")
+    if path.count(".") >= MAX_DEPTH:
+        raise InputError(f"The path {path[:60]}… is past the limit of {MAX_DEPTH} levels.")
+    if len(path) > MAX_PATH_LENGTH:
+        raise InputError(f"The path {path[:60]}… is past the limit of {MAX_PATH_LENGTH:,} characters.")

@@ -222,13 +222,13 @@ class YarnQueue:
 
     @property
     def weighted_users(self) -> list[str]:
-        by_path = self.tree.config.weighted_users_by_path
+        by_path = self.tree.config.index.weighted_users_by_path
         return sorted({user for queue in self.lineage() for user in queue.own_weighted_users}) if by_path else []
 
     @property
     def own_weighted_users(self) -> Sequence[str]:
         path = f"{self.parent.path}.{keys.V1_TEMPLATE}" if self.parent and self.sees_template_only else self.path
-        return self.tree.config.weighted_users_by_path.get(path, ())
+        return self.tree.config.index.weighted_users_by_path.get(path, ())
 
     def fields(self) -> Sequence[Field]:
         rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_in_scope(row.on)]
@@ -246,13 +246,13 @@ class YarnQueue:
         """Before 3.4 root has a label only by a key of its own, so the page offers that key for every label in use."""
         if self.parent or self.tree.release.indexes_labels:
             return []
-        in_use = {group.label for group in self.tree.spec.nodes}.union(*self.tree.config.labels_by_path.values())
+        in_use = {group.label for group in self.tree.spec.nodes}.union(*self.tree.config.index.labels_by_path.values())
         return sorted(in_use.difference(self.labels))
 
     def value(self, name: str) -> Resolved:
         if resolved := self._values.get(name):
             return resolved
-        if self.row(name)[0].depends_on_shares:
+        if (_resolve, name) in self._cache or self.row(name)[0].depends_on_shares:
             return self.cached(_resolve, name)
         resolved = self._values[name] = _resolve(self, name)
         return resolved

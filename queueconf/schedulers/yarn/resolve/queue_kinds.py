@@ -40,7 +40,7 @@ def kind_of(queue: "YarnQueue") -> QueueKind:
 
 def labels_of(queue: "YarnQueue") -> tuple[str, ...]:
     """Returns the labels that the queue, or its template, has keys for. The default partition, "", comes first."""
-    by_path, release = queue.tree.config.labels_by_path, queue.tree.release
+    by_path, release = queue.tree.config.index.labels_by_path, queue.tree.release
     own = by_path.get(queue.path, {""})
     if queue.parent is None and release.indexes_labels:
         own = own.union(*by_path.values())

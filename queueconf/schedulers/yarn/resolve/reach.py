@@ -65,8 +65,6 @@ EVERYTHING = Reach.of([keys.ROOT], changes_placement=True)
 
 def reach_between(old: "Config", new: "Config") -> Reach:
     """Returns the queues, of either tree, that may differ. It may name too many, but never too few."""
-    if old is new:
-        return Reach()
     if _surroundings(old) != _surroundings(new) or (old.spec.layers != new.spec.layers and _has_bad_text(old, new)):
         return EVERYTHING
     changed = _changed_keys(old, new)
@@ -114,7 +112,7 @@ def _has_bad_text(*configs: "Config") -> bool:
 
 def _cluster_wide_traits(config: "Config") -> tuple[object, ...]:
     """Returns what a key of any queue tells YARN, or queueconf, about the whole cluster."""
-    labels = {label for own in config.labels_by_path.values() for label in own}
+    labels = {label for own in config.index.labels_by_path.values() for label in own}
     resources = [[*config.custom_resources_in(ending)] for ending in ("capacity", ".capacity", ".maximum-allocation")]
     return labels, resources, config.has_weight_vector
 
@@ -166,7 +164,7 @@ def _fully_divided_labels(parent: str, config: "Config") -> set[str] | None:
     """Returns the labels on which the children's percentages add up to 100, or None if there is any other capacity."""
     totals: dict[str, float] = {}
     for child in (f"{parent}.{name}" for name in config.layout.child_names.get(parent, ())):
-        for label in config.labels_by_path.get(child, ("",)):
+        for label in config.index.labels_by_path.get(child, ("",)):
             percent = java.parse_float(config.raw.get(keys.queue_key(child, keys.with_label(label, "capacity")), "0"))
             if percent is None or not 0 <= percent <= 100:
                 return None

@@ -1,7 +1,8 @@
 """Keeps the results of checking one configuration, and takes over those of similar ones that still hold."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from queueconf.schedulers.yarn.resolve.layout import Layout
 from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach
@@ -29,12 +30,19 @@ class _Similar(NamedTuple):
 class SavedResults:
     """Results must hold no queue or tree: those are large, and belong to one configuration."""
 
-    def __init__(self, similar: Iterable[tuple[Reach, "SavedResults"]] = ()) -> None:
+    def __init__(self) -> None:
         # By check, and then by the path of each queue for which it found anything.
         self._by_queue: dict[Hashable, dict[str, list[Any]]] = {}
         self._placed: dict[Hashable, _Placed] = {}
-        found = [_Similar(reach, other._by_queue, other._placed) for reach, other in similar if not reach.is_everything]
-        self._similar = sorted(found, key=lambda other: (not other.by_queue, _rough_size(other.reach)))[:MOST_SIMILAR]
+        self._similar: list[_Similar] = []
+        # Where this configuration differs from each that it has been compared with.
+        self.reaches: WeakKeyDictionary[SavedResults, Reach] = WeakKeyDictionary()
+
+    def add_similar(self, other: "SavedResults", reach: Reach) -> None:
+        if not reach.is_everything:
+            self._similar.append(_Similar(reach, other._by_queue, other._placed))
+            self._similar.sort(key=lambda similar: (not similar.by_queue, _rough_size(similar.reach)))
+            del self._similar[MOST_SIMILAR:]
 
     def by_queue(self, check: Hashable, run: Callable[[Reach], dict[str, list[T]]], layout: Layout) -> Sequence[T]:
         """Returns what a check finds for all queues, in the order of a walk. `run` runs it on a part of the tree."""

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from queueconf.core.protocols.tree import Field
+from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.core.spec.model import Address
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import calculator, lookup, value_chain
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.property_row import Property, field_for
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.values import types
 from queueconf.schedulers.yarn.values.types import ParseContext
 
 # Site keys that change what happens to jobs in ways that queueconf does not model.
@@ -30,6 +32,7 @@ class Settings:
         self._at_start = at_start
         self._config = config
         self._values: dict[str, Resolved] = {}
+        self._allocations: dict[tuple[str, str, bool], Resolved] = {}
 
     def fields(self) -> Sequence[Field]:
         return [
@@ -53,6 +56,25 @@ class Settings:
     def in_site(self, name: str) -> Resolved:
         """Resolves a key as the rest of the ResourceManager does, which sees only the site files."""
         return self.resolve(replace(SCHEDULER_WIDE[name], site_only=True))
+
+    def allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
+        """Resolves the "minimum" or "maximum". A resource type's own key beats the older -mb and -vcores keys."""
+        if (asked := (resource, end, site_only)) not in self._allocations:
+            self._allocations[asked] = self._resolve_allocation(*asked)
+        return self._allocations[asked]
+
+    def _resolve_allocation(self, resource: str, end: str, site_only: bool) -> Resolved:
+        older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
+        row = replace(
+            SCHEDULER_WIDE[older.get(resource, older[VCORES])],
+            name=keys.resource_type_key(resource, f"{end}-allocation"),
+            type=types.LONG,
+            default="-1" if resource in older else {"minimum": "0", "maximum": str(java.LONG_MAX)}[end],
+        )
+        newer = self.resolve(replace(row, site_only=True) if site_only else row)
+        if resource not in older or newer.value != -1:
+            return newer
+        return self.in_site(older[resource]) if site_only else self.value(older[resource])
 
     def unmodelled_keys(self) -> dict[str, str]:
         """Maps each site key that is in use, and that queueconf does not model, to a sentence on what it does."""

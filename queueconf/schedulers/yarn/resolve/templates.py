@@ -75,13 +75,16 @@ def _wildcard_depth(config: Config, parent_path: str) -> int:
 
 
 def _v2_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool) -> Iterator[CandidateKey]:
+    if name not in config.index.names_in_v2_templates:
+        return
     typed = "leaf-template" if leaf else "parent-template"
     reasons = {
         typed: "the queue's own key or a more exact path comes first",
         "template": f"an own key, a {typed} (even on a wildcard) or a more exact path comes first",
     }
+    forms = wildcard_paths(config, parent_path)
     for template, weaker in reasons.items():
-        for form in wildcard_paths(config, parent_path):
+        for form in forms:
             key = keys.queue_key(form, f"{keys.V2}{template}.{name}")
             if key in config.raw:
                 yield _template_key(f"{template} on {form}", key, name)._replace(weaker=weaker)

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -16,7 +15,6 @@ from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, Reach
 from queueconf.schedulers.yarn.resolve.rules import RuleSet, read_rules
-from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
 from queueconf.schedulers.yarn.values import types
 
@@ -169,7 +167,7 @@ class YarnTree:
     @property
     def switched_queues(self) -> Iterator[YarnQueue]:
         """The static queues that create queues or are plan queues, and perhaps a few others."""
-        return map(self._find_listed, self.config.switched_paths)
+        return map(self._find_listed, self.config.index.switched_paths)
 
     @cached_property
     def paths_by_name(self) -> dict[str, tuple[str, ...]]:
@@ -254,7 +252,9 @@ class YarnTree:
     def minimum_allocation(self) -> Resources:
         if self.running:
             return self.running.minimum_allocation
-        return Resources({name: self._allocation(name, "minimum").value for name in self.parse_context.resource_names})
+        return Resources(
+            {name: self.settings.allocation(name, "minimum").value for name in self.parse_context.resource_names}
+        )
 
     @cached_property
     def maximum_allocation(self) -> Resources:
@@ -265,21 +265,7 @@ class YarnTree:
 
         Queues inherit the scheduler's view of it, but containers are also held to the site's, which `site_only` gives.
         """
-        return self._allocation(resource, "maximum", site_only=site_only)
-
-    def _allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
-        """Resolves the "minimum" or "maximum". A resource type's own key beats the older -mb and -vcores keys."""
-        older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
-        row = replace(
-            SCHEDULER_WIDE[older.get(resource, older[VCORES])],
-            name=keys.resource_type_key(resource, f"{end}-allocation"),
-            type=types.LONG,
-            default="-1" if resource in older else {"minimum": "0", "maximum": str(java.LONG_MAX)}[end],
-        )
-        newer = self.settings.resolve(replace(row, site_only=True) if site_only else row)
-        if resource not in older or newer.value != -1:
-            return newer
-        return self.settings.in_site(older[resource]) if site_only else self.settings.value(older[resource])
+        return self.settings.allocation(resource, "maximum", site_only=site_only)
 
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:

@@ -41,7 +41,7 @@ def tolerance(queue: "YarnQueue") -> float:
 
 
 def template_labels(parent: "YarnQueue") -> list[str]:
-    return sorted(parent.tree.config.labels_by_path.get(f"{parent.path}.{keys.V1_TEMPLATE}", {""}))
+    return sorted(parent.tree.config.index.labels_by_path.get(f"{parent.path}.{keys.V1_TEMPLATE}", {""}))
 
 
 def template_key(parent: "YarnQueue", label: str, name: str) -> str:

@@ -62,7 +62,7 @@ class _SiblingRuns:
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
     """Returns the queue's capacity and maximum-capacity vectors. A maximum of 0 stands for the parent's."""
     if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
-        is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
+        is_applied = label in queue.tree.config.index.labels_by_path.get(queue.parent.path, {""})
         if queue.name in queue.parent.ledger.zeroed or not is_applied:
             return _percent_vector(queue, 0), _percent_vector(queue, queue.configured_share(label).maximum_fraction)
         return v1_parents.template_vectors(queue.parent, label)

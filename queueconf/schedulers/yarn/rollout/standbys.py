@@ -8,7 +8,6 @@ from queueconf.schedulers.yarn.checked_tree import failover_errors
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.reach import reach_between
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -26,7 +25,7 @@ def must_be_restarted(before: YarnTree, after: YarnTree) -> bool:
     """
     if (before.config.site.set, before.config.site.final) != (after.config.site.set, after.config.site.final):
         return True
-    pairs = ((old, after.find(old.path)) for old in before.walk(reach_between(before.config, after.config)))
+    pairs = ((old, after.find(old.path)) for old in before.walk(after.config.reach_from(before.config)))
     return any(new is None or _carried_over(old) != _carried_over(new) for old, new in pairs)
 
 

@@ -188,7 +188,7 @@ def may_use_label(queue: YarnQueue, label: str) -> bool:
 def labels_without_capacity(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Access to a label is not enough: without a capacity key for the label, a queue's maximum on it is 0."""
     tree = facts.tree
-    by_path = tree.config.labels_by_path
+    by_path = tree.config.index.labels_by_path
     configured = {label for path, labels in by_path.items() if path != keys.ROOT for label in labels}
     on_nodes = {group.label for group in tree.spec.nodes if group.count}
     # New queues take their parent's labels, and root may be that parent.

@@ -22,7 +22,7 @@ from queueconf.schedulers.yarn.resolve.key_parser import parse_key
 from queueconf.schedulers.yarn.resolve.legacy_shares import AS_CONFIGURED, weight_sum
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.reach import EVERYTHING, reach_between
+from queueconf.schedulers.yarn.resolve.reach import EVERYTHING
 from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -52,7 +52,7 @@ class YarnComparer:
 
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
-        self._reach = reach_between(old.config, new.config) if old.spec.live == new.spec.live else EVERYTHING
+        self._reach = new.config.reach_from(old.config) if old.spec.live == new.spec.live else EVERYTHING
         self._filter = ChangeFilter(old, new)
         self._uncertainty = Uncertainty(old, new)
         self._effective_values = effective_values.EffectiveValues(
@@ -130,10 +130,12 @@ class YarnComparer:
 
     def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
         assert isinstance(tree, YarnTree)
-        return [_summarize_rule(tree, rule) for rule in tree.rules.rules]
+        return tree.until_placement_changes(
+            _summarize_rule, lambda: [_summarize_rule(tree, rule) for rule in tree.rules.rules]
+        )
 
     def reroutes(self) -> Iterable[Reroute]:
-        return RerouteFinder(self._old, self._new)
+        return RerouteFinder(self._old, self._new) if self._reach.changes_placement else ()
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         gone = [

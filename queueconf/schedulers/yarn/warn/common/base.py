@@ -105,7 +105,7 @@ class TreeFacts:
         if path not in self._owned_keys:
             config = self.tree.config
             owned = OwnedKeys([], [] if path else list(self._site_entries()), [])
-            for key in (key for key in config.keys_by_owner.get(path, ()) if key not in self.variables):
+            for key in (key for key in config.index.keys_by_owner.get(path, ()) if key not in self.variables):
                 if not (entry := parse_key(key, config.layout.parents)):
                     owned.unparsed.append(key)
                     continue

@@ -137,7 +137,7 @@ def _least_limited_user(tree: YarnTree) -> str:
     head, tail = keys.PREFIX + "user.", "." + PARALLEL
     named = (
         key[len(head) : -len(tail)]
-        for key in tree.config.keys_by_owner.get("", ())
+        for key in tree.config.index.keys_by_owner.get("", ())
         if key.startswith(head) and key.endswith(tail)
     )
     return max(["anyone", *filter(None, named)], key=lambda user: user_parallel_limit(tree, user)[0] or 0)

@@ -32,13 +32,12 @@ def merge_repeats(drafts: Iterable[DraftWarning], waivers: Iterable[Waiver]) -> 
     groups: dict[tuple[str, ...], dict[tuple[str, ...], DraftWarning]] = {}
     seen = set()
     for draft in drafts:
-        if draft.subject not in seen:
-            seen.add(draft.subject)
-            group_key = draft.subject if draft.cause is None else (draft.code, draft.cause)
-            groups.setdefault(group_key, {})[draft.subject] = draft
+        if (subject := draft.subject) not in seen:
+            seen.add(subject)
+            groups.setdefault(subject if draft.cause is None else (draft.code, draft.cause), {})[subject] = draft
     for group in groups.values():
         # The merged warning can have the very subject of its first member.
-        if len(group) <= MOST_REPEATS or _merge(list(group.values())).subject not in waived:
+        if waived and (len(group) <= MOST_REPEATS or _merge(list(group.values())).subject not in waived):
             yield from (group.pop(subject) for subject in list(group) if subject in waived)
         rest = list(group.values())
         yield from rest if len(rest) <= MOST_REPEATS else [_merge(rest)]
@@ -62,7 +61,7 @@ def _merge(group: Sequence[DraftWarning]) -> DraftWarning:
 
 def _common_ancestor(paths: Sequence[str]) -> str:
     """Returns the nearest path that is above all of these, and so is never one of them."""
-    levels = zip(*(path.split(".")[:-1] for path in paths), strict=False)
+    levels = zip(*(parent.split(".") for parent in {path.rpartition(".")[0] for path in paths}), strict=False)
     return ".".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
