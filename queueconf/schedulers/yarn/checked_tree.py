@@ -68,19 +68,12 @@ class CheckedYarnTree(YarnTree):
             # This is saved, and costs little now that the queues are built.
             reach_of_any_refresh(started)
             return found if Verdict.from_findings(found).refuses else [*found, *_on_becoming_active(started)]
-        on_reading = list(startup.scheduler_findings(self.parsed))
-        on_reading += (finding for queue in self.parsed.walk(self.reach) for finding in startup.queue_findings(queue))
-        # YARN checks siblings again once it has merged them, in another order.
-        reported = {
-            (finding.code, finding.queue, finding.unbalanced)
-            for finding in on_reading
-            if finding.unbalanced is not None
-        }
-        on_merging = refresh.check_refresh(self.running, self.parsed, self)
+        is_placed_as_at_start = not (self.dynamic_parents or self.config.core_site_keys or self.reach.is_everything)
         return [
-            *on_reading,
-            *(finding for finding in on_merging if (finding.code, finding.queue, finding.unbalanced) not in reported),
-            *placement.check_rules(self if self.dynamic_parents or self.reach.is_everything else started),
+            *startup.scheduler_findings(self.parsed),
+            *refresh.check_queues(self.running, self.parsed, self),
+            *refresh.check_waiting_applications(self),
+            *placement.check_rules(started if is_placed_as_at_start else self),
             *caveats.refresh_caveats(self.running, self),
         ]
 
@@ -100,6 +93,26 @@ def after_refresh(running: YarnTree, new: Config, reach: Reach | None = None) ->
             v1_parents.regrant_capacity(queue)
     tree.invalidate_shares()
     return tree
+
+
+def reach_of_findings(running: YarnTree, new: Config) -> Reach:
+    """Returns the queues that can have a finding in a refresh. `running` must follow from its spec alone.
+
+    Beyond the change's reach, they are those that have one when nothing changes, which is worked out only once.
+    """
+    config = running.config
+
+    def refresh_unchanged() -> tuple[Reach, list[str]]:
+        tree = after_refresh(running, config)
+        assert tree.parsed
+        found = [*refresh.check_queues(running, tree.parsed, tree), *differences_from_restart(tree)]
+        paths = {finding.queue for finding in found}
+        return tree.reach if "" in paths else Reach.of(queues=paths), [keys.ROOT]
+
+    changed = new.reach_from(config)
+    if changed.is_everything:
+        return changed
+    return changed | config.results.placed((reach_of_findings, config.spec.live), refresh_unchanged)
 
 
 def failover_errors(loaded: Config, present: Config) -> Sequence[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from queueconf.core.protocols.refresh import with_shared_site
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree, after_refresh
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree, after_refresh, reach_of_findings
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues, with_live_states
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -24,7 +24,8 @@ def refreshed_tree(old: Spec, new: Spec, similar: Sequence[Config] = ()) -> Chec
     """Returns the tree of a ResourceManager that ran `old` and was refreshed to `new`."""
     old, new = with_current_cluster(old, new)
     before = Config.of(old.model_copy(update={"version": new.version}), similar)
-    return after_refresh(reported_tree(before), Config.of(new, [*similar, before]))
+    running, after = reported_tree(before), Config.of(new, [*similar, before])
+    return after_refresh(running, after, reach_of_findings(running, after))
 
 
 def with_current_cluster(old: Spec, new: Spec) -> tuple[Spec, Spec]:

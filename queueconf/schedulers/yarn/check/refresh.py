@@ -7,7 +7,7 @@ from queueconf.core.results.findings import Finding, Fix
 from queueconf.core.results.provenance import format_percent
 from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check import allocations, cluster, parsing, queues, siblings
+from queueconf.schedulers.yarn.check import allocations, cluster, parsing, queues, siblings, startup
 from queueconf.schedulers.yarn.check.codes import make_finding, queue_finding
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED, state_before_own_key
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
@@ -16,8 +16,17 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 
 
-def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+def check_queues(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
     """Takes the tree that runs, the new file's tree as parsed, and the result of merging the two."""
+    on_reading = [finding for queue in parsed.walk(merged.reach) for finding in startup.queue_findings(queue)]
+    yield from on_reading
+    # YARN checks siblings again once it has merged them, in another order.
+    reported = {(found.code, found.queue, found.unbalanced) for found in on_reading if found.unbalanced is not None}
+    on_merging = _check_merging(running, parsed, merged)
+    yield from (found for found in on_merging if (found.code, found.queue, found.unbalanced) not in reported)
+
+
+def _check_merging(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
     # Removed queues are grouped under the topmost one, so that a whole subtree gives one error.
     gone: dict[YarnQueue, list[YarnQueue]] = {}
     for old in running.walk(merged.reach):
@@ -33,6 +42,9 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
         if queue.before_refresh:
             yield from _check_surviving_queue(queue, queue.before_refresh, shrinking)
         yield from queues.check_one_capacity_type(queue)
+
+
+def check_waiting_applications(merged: YarnTree) -> Iterator[Finding]:
     if any(live.held_back for live in merged.spec.live or ()):
         # A refresh reads this key only if applications are waiting, to see whether they may run now.
         yield from parsing.check_parses(merged, keys.key_for("user.max-parallel-apps"), types.INTEGER)

@@ -80,7 +80,7 @@ class YarnTree:
         # The paths of the queues that have had dynamic children, other than a plan queue's default one.
         self.dynamic_parents: dict[str, None] = dict(running.dynamic_parents) if running and parsed else {}
         self._opened: set[str] = set()
-        # After a refresh, the queues that may differ from what a start with the same file gives.
+        # After a refresh, the queues that it is checked for. The others are as a start with the same file has them.
         self.reach = Reach()
         # By path, the queue that YARN no longer finds, since it made a second one there.
         self.hidden_queues: dict[str, YarnQueue] = {}
