@@ -32,7 +32,8 @@ format: .venv/installed-lint
 
 # Every comparison with a real scheduler, at full size.
 oracles: .venv/installed-test .venv/installed-kerberos
-	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest $(PARALLEL) --dist worksteal -raP tests/oracle
+	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest $(PARALLEL) --dist worksteal -raP \
+	  tests/oracle tests/schedulers/yarn/test_reuse.py
 
 # The table of docs/development/speed.md. Fails where a target is missed.
 bench: .venv/installed-test

@@ -80,8 +80,6 @@ class LoadedFile:
             return self.scheduler.resolve(self.spec.model_copy(update={"usage": self.spec.usage or usage}))
         require(self.scheduler, Refreshes)
         old, new_tree = self.load_other(previous), self.evaluated.tree
-        # Checking FILE first leaves only the queues that differ to be checked in the old one.
-        new_tree.errors()
         old_tree = self.scheduler.reusing(new_tree).resolve(old)
         if why := why_no_verdict(self.scheduler, old, old_tree, self.spec):
             cause = f"There is no verdict on a refresh from {previous}: {why}."

@@ -75,7 +75,7 @@ class Config:
         self._similar_index: KeyIndex | None = nearest.index if nearest else None
         self.results = SavedResults()
         for other in similar:
-            self.results.add_similar(other.results, self.reach_from(other))
+            self.results.share_with(other.results, self.reach_from(other))
 
     @classmethod
     def of(cls, spec: Spec, similar: Sequence["Config"] = ()) -> "Config":

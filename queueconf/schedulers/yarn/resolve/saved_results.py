@@ -38,11 +38,16 @@ class SavedResults:
         # Where this configuration differs from each that it has been compared with.
         self.reaches: WeakKeyDictionary[SavedResults, Reach] = WeakKeyDictionary()
 
-    def add_similar(self, other: "SavedResults", reach: Reach) -> None:
+    def share_with(self, other: "SavedResults", reach: Reach) -> None:
+        """Lets each take over the other's results, whichever is checked first."""
         if not reach.is_everything:
-            self._similar.append(_Similar(reach, other._by_queue, other._placed))
-            self._similar.sort(key=lambda similar: (not similar.by_queue, _rough_size(similar.reach)))
-            del self._similar[MOST_SIMILAR:]
+            self._add_similar(other, reach)
+            other._add_similar(self, reach)
+
+    def _add_similar(self, other: "SavedResults", reach: Reach) -> None:
+        candidates = [*self._similar, _Similar(reach, other._by_queue, other._placed)]
+        candidates.sort(key=lambda similar: (not similar.by_queue, _rough_size(similar.reach)))
+        self._similar = candidates[:MOST_SIMILAR]
 
     def by_queue(self, check: Hashable, run: Callable[[Reach], dict[str, list[T]]], layout: Layout) -> Sequence[T]:
         """Returns what a check finds for all queues, in the order of a walk. `run` runs it on a part of the tree."""
