@@ -34,7 +34,7 @@ from queueconf.schedulers.registry import scheduler_for
 Value = TypeVar("Value")
 
 _CACHE_KIND = "content"
-_MOST_TREES_REUSED = 4
+_MOST_TREES_REUSED = 2
 
 
 class Source(NamedTuple):
@@ -56,12 +56,26 @@ class EvaluatedSpec:
         self.digest = digest
         self.scheduler = scheduler_for(spec)
         self.source: Source | None = None
+        # Whether this process has checked the tree, so that a similar one can take over its findings.
+        self.is_checked_here = False
 
     @cached_property
     def tree(self) -> Tree:
-        resolved = [other for other in cache.values_of(_CACHE_KIND) if "tree" in vars(other)]
-        similar = [other.tree for other in resolved if other.spec.scheduler == self.spec.scheduler]
-        return self.scheduler.reusing(*similar[:_MOST_TREES_REUSED]).resolve(self.spec)
+        return self.scheduler.reusing(*(other.tree for other in self._similar())).resolve(self.spec)
+
+    def _similar(self) -> list["EvaluatedSpec"]:
+        """Guesses which cached specs this one was edited from. Comparing with each takes time, so it names few."""
+        resolved = [
+            each for each in cache.values_of(_CACHE_KIND) if "tree" in vars(each) and each.scheduler is self.scheduler
+        ]
+        alike = [other for other in resolved if self.size / 2 <= other.size <= 2 * self.size]
+        if source := self.source:
+            alike.sort(key=lambda other: not other.source or other.source.cluster != source.cluster)
+        return [other for other in alike if other.is_checked_here][:_MOST_TREES_REUSED] or alike[:1]
+
+    def resolve_edited(self, spec: Spec) -> Tree:
+        """Resolves a spec that differs little from this one, for a preview. The result is not cached."""
+        return self.scheduler.reusing(self.tree).resolve(spec)
 
     @property
     def size(self) -> int:
@@ -164,6 +178,7 @@ class CheckStart(Work[StartCheck]):
         spec, tree = self.content.spec, self.content.tree
         findings, scheduler = tree.findings(), self.content.scheduler.reusing(tree)
         results = scenarios.run_scenarios(scheduler, spec) if spec.scenarios and not tree.errors() else []
+        self.content.is_checked_here = True
         checks = CheckResults.from_findings(tree.verdict(), [*scenarios.broken_findings(results), *findings])
         return StartCheck(checks, results, verdict_json(scheduler, tree, results))
 

@@ -30,3 +30,18 @@ class SpecDelta(NamedTuple):
 def _differs(first: object, second: object) -> bool:
     """Equal mappings may be in different orders, which an export shows. So it compares their texts."""
     return first is not second and repr(first) != repr(second)
+
+
+def without_common_queues(old: Spec, new: Spec) -> tuple[Spec, Spec]:
+    """Leaves out of both what an edit has not touched. The two are only fit for listing their differences.
+
+    It does so only if the tree has the same shape, and is not for specs between which queues were moved.
+    """
+    if list(old.queues) != list(new.queues):
+        return old, new
+    paths = [path for path, queue in new.queues.items() if queue is not old.queues[path] and queue != old.queues[path]]
+    files = {"files": ()} if old.files == new.files else {}
+    first, second = (
+        spec.model_copy(update={"queues": {path: spec.queues[path] for path in paths}, **files}) for spec in (old, new)
+    )
+    return first, second

@@ -176,7 +176,7 @@ RequestedEdits = Annotated[
 
 def prepare_edits(content: EvaluatedSpec, requested: Sequence[RequestedEdit]) -> tuple[list[edits.Edit], list[str]]:
     """Returns the edits to store, and notes for the caller. Each edit applies to the result of those before it."""
-    scheduler, spec = content.scheduler, content.spec
+    scheduler, spec = content.scheduler.reusing(content.tree), content.spec
     step: list[edits.Edit] = []
     notes: list[str] = []
     for index, edit in enumerate(requested):

@@ -81,7 +81,7 @@ class ValueForm(EditForm):
         """Resolves the tree without the key, since the next candidate in the chain need not be the one that wins."""
         if self.row.resolved is None:
             return None
-        tree = self.content.scheduler.resolve(UnsetValue(at=self.address).apply(self.spec))
+        tree = self.content.resolve_edited(UnsetValue(at=self.address).apply(self.spec))
         values = tree.settings if self.queue is None else tree.find(self.queue)
         return value_or_none(values, self.row.field.name) if values else None
 

@@ -78,7 +78,7 @@ class NodeEffects:
 def _tree_with(content: EvaluatedSpec, nodes: tuple[NodeGroup, ...]) -> Tree:
     if nodes == content.spec.nodes:
         return content.tree
-    return content.scheduler.resolve(SetNodes(nodes=nodes).apply(content.spec))
+    return content.resolve_edited(SetNodes(nodes=nodes).apply(content.spec))
 
 
 def _guarantees(tree: Tree, label: str) -> dict[str, Resources]:

@@ -158,7 +158,7 @@ def _rule_preview(content: EvaluatedSpec, form: RuleForm | None) -> dict[str, ob
         step = form.step(content)
     except InputError as error:
         return {"refusal": str(error)}
-    tree = content.scheduler.resolve(apply_edits(content.spec, step.edits))
+    tree = content.resolve_edited(apply_edits(content.spec, step.edits))
     entries = require_editor(content.scheduler.editors.rules).read(tree).entries
     return {"previewed": next((entry for entry in entries if entry.position == step.position), None)}
 

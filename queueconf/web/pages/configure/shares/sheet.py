@@ -132,7 +132,7 @@ class SharesPreview:
             if any(len(text) > MAX_TEXT_LENGTH for texts in sheet.typed.values() for text in texts.values()):
                 raise InputError(f"A value is longer than the limit of {MAX_TEXT_LENGTH:,} characters.")
             if prepared := [content.scheduler.prepare(content.spec, edit) for edit in self.edits]:
-                self._tree = content.scheduler.resolve(apply_edits(content.spec, prepared))
+                self._tree = content.resolve_edited(apply_edits(content.spec, prepared))
         except InputError as error:
             self.refusal = str(error)
         self.new_parent = self._tree.find(parent.path) or parent
