@@ -134,7 +134,7 @@ class EvaluatedSpec:
     @property
     def scenarios(self) -> list[ScenarioResult]:
         """Runs the spec's scenarios. Returns no results if the scheduler would not start."""
-        return CheckStart(self).result().scenarios if self.spec.scenarios else []
+        return RunScenarios(self).result() if self.spec.scenarios else []
 
     def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
         """Runs on this spec the scenarios of `old` that it has removed or altered."""
@@ -150,17 +150,11 @@ class EvaluatedSpec:
         return not isinstance(self.scheduler, Refreshes) or bool(CheckRefresh(old, self).result_if_quick(start=start))
 
 
-class StartCheck(NamedTuple):
-    checks: CheckResults
-    scenarios: list[ScenarioResult]
-    as_json: schemas.Verdict
-
-
 @dataclass(frozen=True)
-class CheckStart(Work[StartCheck]):
-    content: EvaluatedSpec
+class SpecWork(Work[Value]):
+    """Work on one spec."""
 
-    is_verdict = True
+    content: EvaluatedSpec
 
     @property
     def identity(self) -> cache.Key:
@@ -170,20 +164,42 @@ class CheckStart(Work[StartCheck]):
     def size(self) -> int:
         return self.content.size
 
+
+class RunScenarios(SpecWork[list[ScenarioResult]]):
+    title = "Running the scenarios"
+
+    def compute(self) -> list[ScenarioResult]:
+        spec, tree = self.content.spec, self.content.tree
+        if not spec.scenarios or tree.errors():
+            return []
+        return scenarios.run_scenarios(self.content.scheduler.reusing(tree), spec)
+
+    def weigh(self, value: list[ScenarioResult]) -> int:
+        return _weigh_scenarios(value)
+
+
+class StartCheck(NamedTuple):
+    checks: CheckResults
+    # As the API gives it. It says whether each scenario holds, without the traces, which can be long.
+    as_json: schemas.Verdict
+
+
+class CheckStart(SpecWork[StartCheck]):
+    is_verdict = True
+
     @property
     def title(self) -> str:
         return f"Checking every {self.content.scheduler.noun}"
 
     def compute(self) -> StartCheck:
-        spec, tree = self.content.spec, self.content.tree
-        findings, scheduler = tree.findings(), self.content.scheduler.reusing(tree)
-        results = scenarios.run_scenarios(scheduler, spec) if spec.scenarios and not tree.errors() else []
+        tree, run = self.content.tree, RunScenarios(self.content)
+        findings, results = tree.findings(), run.cached(run.compute)
         self.content.is_checked_here = True
         checks = CheckResults.from_findings(tree.verdict(), [*scenarios.broken_findings(results), *findings])
-        return StartCheck(checks, results, verdict_json(scheduler, tree, results))
+        return StartCheck(checks, verdict_json(self.content.scheduler, tree, results))
 
     def weigh(self, value: StartCheck) -> int:
-        return 1000 * len(value.checks.findings) + 5000 * len(value.scenarios)
+        return 1000 * len(value.checks.findings)
 
 
 @dataclass(frozen=True)
@@ -238,7 +254,11 @@ class RunDroppedScenarios(PairWork[list[ScenarioResult]]):
         return [scenarios.run_scenario(scheduler, self.new.spec, scenario) for scenario in self.dropped]
 
     def weigh(self, value: list[ScenarioResult]) -> int:
-        return 5000 * len(value)
+        return _weigh_scenarios(value)
+
+
+def _weigh_scenarios(results: list[ScenarioResult]) -> int:
+    return sum(300 * len(result.outcome.trace) for result in results)
 
 
 def _weight(content: EvaluatedSpec) -> int:

@@ -47,8 +47,9 @@ def test_the_verdict_and_the_change_page_arrive_by_themselves(admin, new_page, s
     with worker_held():
         steps.editor_of(admin).fill("3")
         steps.editor_of(admin).press("Enter")
-        expect(admin.locator("#verdict")).to_contain_text("Checking the refresh…")
-        admin.screenshot(path="/tmp/results-1.png")
+        for _ in range(2):
+            admin.wait_for_event("response", lambda response: response.status == 202)
+        expect(admin.locator("#verdict")).to_contain_text("Checking every queue…")
         admin.get_by_role("link", name="Review changes").click()
         expect(admin.get_by_role("progressbar", name="Working out the effects…")).to_be_visible()
         pages = admin.evaluate("history.length")
@@ -58,7 +59,6 @@ def test_the_verdict_and_the_change_page_arrive_by_themselves(admin, new_page, s
         expect(admin.get_by_role("link", name="API tokens")).to_be_visible()
         admin.locator(".account summary").click()
         assert faults_of(admin) == []
-        admin.screenshot(path="/tmp/results-2.png")
         without_scripts.goto(admin.url)
         expect(without_scripts.get_by_role("progressbar")).to_be_visible()
     for page in (admin, without_scripts):

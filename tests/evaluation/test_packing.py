@@ -6,7 +6,7 @@ import pytest
 from queueconf.core.edits import RemoveQueue, UnsetValue, apply_edits
 from queueconf.core.spec.model import Address, Section
 from queueconf.evaluation.comparison import CompareFiles, FindEffects
-from queueconf.evaluation.evaluated_spec import CheckRefresh, CheckStart, evaluate_spec
+from queueconf.evaluation.evaluated_spec import CheckRefresh, CheckStart, RunScenarios, evaluate_spec
 from queueconf.evaluation.packing import pack, unpack
 from queueconf.evaluation.plans import CompareSteps, PlanRollout
 from queueconf.evaluation.spec_delta import SpecDelta
@@ -32,7 +32,7 @@ def test_every_kind_of_result_reads_back_the_same(scheduler):
         Address(section=Section.QUEUE, queue=path, name=name) for path in spec.queues for name in spec.queues[path].set
     ]
     old, new = evaluate_spec(spec), evaluate_spec(apply_edits(spec, [UnsetValue(at=key) for key in keys[::3]]))
-    works = [CheckStart(old), CheckStart(new), FindEffects(old, new, ())]
+    works = [CheckStart(old), CheckStart(new), RunScenarios(old), FindEffects(old, new, ())]
     works += [kind(new, old) for kind in (PlanRollout, CompareSteps, CompareFiles)]
     works += [CheckRefresh(old, new)] if scheduler is DEFAULT_SCHEDULER else []
     for work in works:

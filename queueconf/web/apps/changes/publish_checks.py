@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from queueconf.core.changes.readable_diff import specs_differ
 from queueconf.core.text.words import format_count, format_list
+from queueconf.evaluation.evaluated_spec import CheckStart
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.common.refusals import Refused
@@ -64,10 +65,10 @@ def check_starts(change: Change) -> PublishCheck:
 
 def check_scenarios(change: Change) -> Iterator[PublishCheck]:
     """Yields one check for all scenarios, or none if there are none or the scheduler would not start."""
-    if results := change.content.scenarios:
-        if names := [f"“{result.scenario.name}”" for result in results if result.fault]:
+    if results := CheckStart(change.content).result().as_json["scenarios"]:
+        if names := [f"“{result['name']}”" for result in results if not (result["holds"] or result["doubt"])]:
             status, text = CheckStatus.BLOCKS, f"It breaks {format_count(len(names), 'scenario')}: {format_list(names)}"
-        elif names := [f"“{result.scenario.name}”" for result in results if result.doubt]:
+        elif names := [f"“{result['name']}”" for result in results if result["doubt"]]:
             status, text = CheckStatus.WARNING, f"Cannot tell whether {format_list(names)} hold{pluralize(names, 's,')}"
         else:
             count = format_count(len(results), "scenario")

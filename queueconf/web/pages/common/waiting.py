@@ -17,6 +17,8 @@ from queueconf.web.common.middleware import Handler
 
 # How long a request waits before it answers with the progress. Most results come sooner.
 PATIENCE_SECONDS = 1.0
+# The id of the element that asks for the page again.
+_POLL = "ask-again"
 
 
 def show_progress(get_response: Handler) -> Handler:
@@ -49,12 +51,12 @@ def _opens_page(request: HttpRequest) -> bool:
     if request.method != "GET" or request.path_info.startswith("/api/"):
         return False
     if htmx := HtmxDetails(request):
-        return htmx.boosted and not htmx.target
+        return htmx.trigger == _POLL or (htmx.boosted and not htmx.target)
     return "text/html" in request.headers.get("Accept", "")
 
 
 def _progress_page(request: HttpRequest, pending: Pending) -> HttpResponse:
-    is_poll = HtmxDetails(request).trigger == "ask-again"
+    is_poll = HtmxDetails(request).trigger == _POLL
     context = {"pending": pending, "visit": getattr(request, "visit", None)}
     response = render(request, "waiting.html#card" if is_poll else "waiting.html", context, status=HTTPStatus.ACCEPTED)
     # The messages are for the page that is to come.

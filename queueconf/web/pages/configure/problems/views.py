@@ -102,8 +102,8 @@ def _verdict(scope: Scope) -> HttpResponse:
     try:
         with waiting_at_most(waiting.PATIENCE_SECONDS):
             context = {"problems": scope.problems}
-    except Pending as pending:
-        return scope.render("workbench/verdict.html", {"pending": pending}, status=HTTPStatus.ACCEPTED)
+    except Pending:
+        return scope.render("workbench/verdict.html", {}, status=HTTPStatus.ACCEPTED)
     except WorkFailed:
         return scope.render("workbench/verdict.html", {"has_failed": True})
     # The other parts of the page that wait for the checks ask again on this event.
