@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from queueconf.core.variables import expressions
 from queueconf.evaluation.deferral import outside_transaction
+from queueconf.evaluation.process import note_garbage
 
 Value = TypeVar("Value")
 # The kind of value, then all that it depends on.
@@ -103,4 +104,6 @@ def _keep(key: Key, value: object, weight: int) -> None:
         while excess > 0:
             # By weight as well as age, so that a few large trees do not push out many small verdicts.
             evicted = max(_entries, key=lambda each: _entries[each].weight * (now - _entries[each].used_at))
-            excess -= _entries.pop(evicted).weight
+            freed = _entries.pop(evicted).weight
+            excess -= freed
+            note_garbage(freed)

@@ -28,6 +28,7 @@ from queueconf.core.simulation.scenarios import ScenarioResult
 from queueconf.core.spec.model import Scenario, Spec
 from queueconf.evaluation import cache
 from queueconf.evaluation.check_results import CheckResults, RefreshCheck
+from queueconf.evaluation.process import note_garbage
 from queueconf.evaluation.work import Work
 from queueconf.schedulers.registry import scheduler_for
 
@@ -35,6 +36,7 @@ Value = TypeVar("Value")
 
 _CACHE_KIND = "content"
 _MOST_TREES_REUSED = 2
+_BYTES_FOR_A_QUEUE = 4500
 
 
 class Source(NamedTuple):
@@ -75,6 +77,7 @@ class EvaluatedSpec:
 
     def resolve_edited(self, spec: Spec) -> Tree:
         """Resolves a spec that differs little from this one, for a preview. The result is not cached."""
+        note_garbage(_BYTES_FOR_A_QUEUE * self.size)
         return self.scheduler.reusing(self.tree).resolve(spec)
 
     @property
@@ -263,7 +266,7 @@ def _weigh_scenarios(results: list[ScenarioResult]) -> int:
 
 def _weight(content: EvaluatedSpec) -> int:
     """A small tree weighs more for each queue, since pages soon resolve every one of its values."""
-    return 3_000_000 + 4500 * content.size + 2 * sum(len(file.text) for file in content.spec.files)
+    return 3_000_000 + _BYTES_FOR_A_QUEUE * content.size + 2 * sum(len(file.text) for file in content.spec.files)
 
 
 def evaluate_by_digest(digest: str, load: Callable[[], Spec], source: Source | None = None) -> EvaluatedSpec:

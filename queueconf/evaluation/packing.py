@@ -13,11 +13,15 @@ from collections.abc import Callable, Hashable, Iterable
 from enum import Enum
 from functools import cache
 from itertools import chain
+from types import GenericAlias
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from queueconf.core.spec.document import Document
 
 _PLAIN = (str, int, float, bool, type(None))
+_SHORTEST_RUN = 50
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,6 +44,14 @@ _BUILT_IN: dict[type, _Form] = {
 }
 
 
+# A fix may have an edit for each of thousands of queues. Pydantic takes those many times as fast all at once.
+_DOCUMENTS = _Form(
+    "documents",
+    lambda value: [name := _form_of(type(value[0])).name, _adapter_for(name).dump_json(value).decode()],
+    lambda parts: _adapter_for(parts[0]).validate_json(parts[1]),
+)
+
+
 def pack(whole: object) -> bytes:
     nodes: list[object] = []
     by_content: dict[Hashable, int] = {}
@@ -54,7 +66,7 @@ def pack(whole: object) -> bytes:
             # 1, 1.0 and True are equal, and so are 0.0 and -0.0.
             node, content = value, value if kind is str else (kind, repr(value))
         else:
-            form = _form_of(kind)
+            form = _DOCUMENTS if _is_run_of_documents(value) else _form_of(kind)
             node = content = (form.name, *map(add, form.parts_of(value)))
         position = by_content.setdefault(content, len(nodes))
         if position == len(nodes):
@@ -98,10 +110,24 @@ def _form_of(kind: Any) -> _Form:
 
 @cache
 def _form_named(name: str) -> _Form:
-    if built_in := next((form for form in _BUILT_IN.values() if form.name == name), None):
-        return built_in
+    built_in = next((form for form in (*_BUILT_IN.values(), _DOCUMENTS) if form.name == name), None)
+    return built_in or _form_of(_type_named(name))
+
+
+def _type_named(name: str, base: type = object) -> Any:
     module, _, type_name = name.partition(":")
     kind = getattr(sys.modules.get(module), type_name, None)
-    if not isinstance(kind, type):
+    if not (isinstance(kind, type) and issubclass(kind, base)):
         raise TypeError(f"A result cannot hold a {name}.")
-    return _form_of(kind)
+    return kind
+
+
+def _is_run_of_documents(value: object) -> bool:
+    if type(value) is not tuple or len(value) < _SHORTEST_RUN:
+        return False
+    return isinstance(value[0], Document) and len({*map(type, value)}) == 1
+
+
+@cache
+def _adapter_for(name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(GenericAlias(tuple, (_type_named(name, Document), ...)))

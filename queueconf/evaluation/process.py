@@ -5,6 +5,11 @@ import gc
 import sys
 from typing import Any
 
+# In estimated bytes.
+MOST_GARBAGE = 150_000_000
+
+_garbage = 0
+
 
 def unlock_cached_properties() -> None:
     """Gives `functools.cached_property` the behaviour that it has from Python 3.12.
@@ -29,3 +34,17 @@ def tune_garbage_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 5, 5)
+
+
+def note_garbage(weight: int) -> None:
+    """Notes that a tree was dropped. It has cycles, and a few huge objects do not make Python look for those."""
+    global _garbage
+    _garbage += weight
+
+
+def collect_garbage_if_due() -> None:
+    """Call it when nobody is waiting for this thread."""
+    global _garbage
+    if _garbage >= MOST_GARBAGE:
+        _garbage = 0
+        gc.collect()

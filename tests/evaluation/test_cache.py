@@ -1,10 +1,13 @@
+import gc
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
 
 import pytest
 
 from queueconf.evaluation import cache
+from queueconf.evaluation.process import collect_garbage_if_due
 from tests.web.tasks import eventually
 
 TREE = cache.BUDGET // 4
@@ -75,3 +78,17 @@ def test_making_a_value_from_another_does_not_deadlock(sources):
     for name in sources:
         Thread(target=ask, args=[name], daemon=True).start()
     eventually(lambda: made == ["stored"] * len(sources))
+
+
+def test_dropped_trees_are_freed_though_they_have_cycles():
+    class Tree:
+        def __init__(self):
+            self.root = self
+
+    first = weakref.ref(cache.get(("tree", 0), Tree, lambda value: TREE))
+    gc.collect()
+    for number in range(1, 9):
+        keep(number, TREE)
+    assert first()
+    collect_garbage_if_due()
+    assert not first()

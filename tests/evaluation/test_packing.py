@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from queueconf.core.edits import RemoveQueue, UnsetValue, apply_edits
+from queueconf.core.edits import AddQueue, RemoveQueue, UnsetValue, apply_edits
 from queueconf.core.spec.model import Address, Section
 from queueconf.evaluation.comparison import CompareFiles, FindEffects
 from queueconf.evaluation.evaluated_spec import CheckRefresh, CheckStart, RunScenarios, evaluate_spec
@@ -17,6 +17,12 @@ from tests.web.samples import spec_of, wide_xml
 def test_values_that_are_equal_in_python_stay_apart():
     values = [1, 1.0, True, 0.0, -0.0, float("inf"), "1", (1,), [1], (True,), {1: b"\xff\0"}, "\ud800", None, "tuple"]
     assert repr(unpack(pack(values))) == repr(values)
+
+
+@pytest.mark.parametrize("last", [RemoveQueue(queue="root.z"), AddQueue(queue="root.z")], ids=["alike", "mixed"])
+def test_a_long_list_of_edits_reads_back(last):
+    edits = (*(RemoveQueue(queue=f"root.q{number}") for number in range(100)), last)
+    assert unpack(pack(edits)) == edits
 
 
 @pytest.mark.parametrize("name", ["os:system", "pathlib:Path", "queueconf.evaluation.evaluated_spec:EvaluatedSpec"])

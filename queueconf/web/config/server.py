@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 
-from queueconf.evaluation.process import tune_garbage_collector
+from queueconf.evaluation.process import collect_garbage_if_due, tune_garbage_collector
 from queueconf.web.apps.background.supervisor import Supervisor
 from queueconf.web.common.slots import Slots
 from queueconf.web.config.handler import Application
@@ -51,6 +51,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "preload_app": True,
             # Not started from gunicorn's master, which would take the child for one of its own workers.
             "post_worker_init": lambda _worker: self._background.start(),
+            "post_request": lambda _worker, _request, _environ, _response: collect_garbage_if_due(),
             "worker_exit": lambda _master, _worker: self._background.stop(),
         }
         if "control_socket_disable" in self.cfg.settings:

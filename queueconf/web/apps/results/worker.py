@@ -1,6 +1,5 @@
 """Does, in the worker process, the work that the table of results asks for."""
 
-import gc
 import logging
 import threading
 import time
@@ -12,6 +11,7 @@ from django.utils import timezone
 
 from queueconf.core.text.inputs import InputError
 from queueconf.evaluation.packing import pack
+from queueconf.evaluation.process import MOST_GARBAGE, collect_garbage_if_due, note_garbage
 from queueconf.evaluation.work import progress_listener, set_runner
 from queueconf.web.apps.background.code_version import CODE_VERSION
 from queueconf.web.apps.background.task_queue import MOST_STARTS
@@ -29,7 +29,8 @@ MOST_AT_ONCE = 6
 BUSY_PAUSE_SECONDS, QUIET_PAUSE_SECONDS = 0.015, 0.1
 QUIET_AFTER_SECONDS = 300
 TOUCH_SECONDS = 1.0
-COLLECT_AFTER_SECONDS = 5.0
+# Work that takes this long has built whole trees, and dropped them.
+LONG_SECONDS = 2.0
 
 
 class Job(threading.Thread):
@@ -49,6 +50,8 @@ class Job(threading.Thread):
             logger.error("The worker cannot use the database just now: %s", error)
         finally:
             connection.close()
+            if time.thread_time() > LONG_SECONDS:
+                note_garbage(MOST_GARBAGE)
             self.has_ended = True
             self._ended.set()
 
@@ -92,7 +95,6 @@ class ResultMaker:
         self._jobs: dict[tuple[int, bool], Job] = {}
         self._job_ended = threading.Event()
         self._touched_at = self._busy_at = time.monotonic()
-        self._has_garbage = False
 
     def step(self) -> None:
         """Starts what is due, and returns when it is time to look again."""
@@ -101,12 +103,10 @@ class ResultMaker:
         self._touch_running()
         self._start_due()
         if self._jobs:
-            self._busy_at, self._has_garbage = time.monotonic(), True
+            self._busy_at = time.monotonic()
+        else:
+            collect_garbage_if_due()
         idle_seconds = time.monotonic() - self._busy_at
-        if self._has_garbage and idle_seconds > COLLECT_AFTER_SECONDS:
-            # Trees have cycles. Freeing them while nobody waits saves doing so during the next piece of work.
-            self._has_garbage = False
-            gc.collect()
         self._job_ended.wait(BUSY_PAUSE_SECONDS if idle_seconds < QUIET_AFTER_SECONDS else QUIET_PAUSE_SECONDS)
 
     def release(self) -> None:
