@@ -44,14 +44,6 @@ _BUILT_IN: dict[type, _Form] = {
 }
 
 
-# A fix may have an edit for each of thousands of queues. Pydantic takes those many times as fast all at once.
-_DOCUMENTS = _Form(
-    "documents",
-    lambda value: [name := _form_of(type(value[0])).name, _adapter_for(name).dump_json(value).decode()],
-    lambda parts: _adapter_for(parts[0]).validate_json(parts[1]),
-)
-
-
 def pack(whole: object) -> bytes:
     nodes: list[object] = []
     by_content: dict[Hashable, int] = {}
@@ -130,4 +122,13 @@ def _is_run_of_documents(value: object) -> bool:
 
 @cache
 def _adapter_for(name: str) -> TypeAdapter[Any]:
-    return TypeAdapter(GenericAlias(tuple, (_type_named(name, Document), ...)))
+    documents: Any = GenericAlias(tuple, (_type_named(name, Document), ...))
+    return TypeAdapter(documents)
+
+
+# A fix may have an edit for each of thousands of queues. Pydantic takes those many times as fast all at once.
+_DOCUMENTS: _Form = _Form(
+    "documents",
+    lambda value: [name := _form_of(type(value[0])).name, _adapter_for(name).dump_json(value).decode()],
+    lambda parts: _adapter_for(parts[0]).validate_json(parts[1]),
+)
