@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import Recipe
+from queueconf.core.spec.document import is_same
 from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
 from queueconf.core.variables.expressions import escape_jinja, has_expression, statement_warning
@@ -41,7 +42,7 @@ class Composition:
     def __init__(self, spec: Spec, similar: "Composition | None" = None) -> None:
         """The queues that `spec` has in common with the spec of `similar` are not expanded again."""
         self.spec = spec
-        if similar and (similar.spec.layers, similar.spec.presets) != (spec.layers, spec.presets):
+        if similar and not (is_same(similar.spec.layers, spec.layers) and is_same(similar.spec.presets, spec.presets)):
             similar = None
         self.variables: Variables = similar.variables if similar else Variables(spec.layers)
         self._size = 0
@@ -139,7 +140,9 @@ class Composition:
         expanded = {}
         for path, queue in self.spec.queues.items():
             other = written.get(path)
-            if other is queue or (other and other.set == queue.set and other.presets == queue.presets):
+            if other is queue or (
+                other and [*other.set.items()] == [*queue.set.items()] and other.presets == queue.presets
+            ):
                 if same := known.get(path):
                     expanded[path] = same
                     self._size += same.size

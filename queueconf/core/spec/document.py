@@ -30,6 +30,11 @@ class Document(BaseModel):
             raise InputError("; ".join(map(_describe_error, error.errors()[:5])), file=file) from None
 
 
+def is_same(first: object, second: object) -> bool:
+    """Compares parts of documents. Unlike ==, it heeds the order of a mapping, which an export shows."""
+    return first is second or repr(first) == repr(second)
+
+
 def _describe_error(problem: ErrorDetails) -> str:
     cause = problem["msg"].replace("Value error, ", "")
     if problem["type"] == "string_type" and isinstance(problem["input"], list):

@@ -112,7 +112,7 @@ def reach_of_findings(running: YarnTree, new: Config) -> Reach:
     changed = new.reach_from(config)
     if changed.is_everything:
         return changed
-    return changed | config.results.placed((reach_of_findings, config.spec.live), refresh_unchanged)
+    return changed | config.results.until_placement_changes((reach_of_findings, config.spec.live), refresh_unchanged)
 
 
 def failover_errors(loaded: Config, present: Config) -> Sequence[Finding]:
@@ -121,7 +121,7 @@ def failover_errors(loaded: Config, present: Config) -> Sequence[Finding]:
     It does so by refreshing to `present`, before any node has registered.
     """
     unregistered = {"nodes": (NodeGroup(count=0, resources="memory-mb=1"),), "live": None}
-    standby, target = (config.similar(config.spec.model_copy(update=unregistered)) for config in (loaded, present))
+    standby, target = (config.for_spec(config.spec.model_copy(update=unregistered)) for config in (loaded, present))
     # The nodes have no say in which queues a refresh reaches, and with the real ones that is mostly known already.
     return after_refresh(YarnTree(standby), target, reach_of_refresh(YarnTree(loaded), present)).errors()
 

@@ -132,4 +132,4 @@ class Yarn(BaseScheduler):
             found = {queue.path for queue in tree.found_queues}
             return result, found - {above.path for queue in tree.found_queues for above in [*queue.lineage()][1:]}
 
-        return config.results.placed((name, spec.live), simulate)
+        return config.results.until_placement_changes((name, spec.live), simulate)

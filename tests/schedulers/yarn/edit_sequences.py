@@ -88,7 +88,11 @@ def _edited(draft, facts, spec):
     draft.rng.choices(list(_CHANGES), list(_CHANGES.values()))[0](draft)
     after = _spec(draft, facts)
     # An upload brings a new file, and a page edits the spec that it has.
-    return after if draft.chance(0.2) else edits.apply_edits(spec, edits_between(before, after))
+    return (
+        after
+        if draft.chance(0.2) or before.queues == after.queues
+        else edits.apply_edits(spec, edits_between(before, after))
+    )
 
 
 def _preset_or_variable_edits(draft, spec):
@@ -128,8 +132,21 @@ def _swap_capacities(draft):
         draft.conf[one], draft.conf[other] = draft.conf[other], draft.conf[one]
 
 
+def _shuffle_keys(draft):
+    draft.conf = dict(draft.rng.sample(list(draft.conf.items()), len(draft.conf)))
+
+
 def _reshape(draft):
     draft.rng.choices(list(pairs.EDITS), list(pairs.EDITS.values()))[0](draft)
 
 
-_CHANGES = {_odd_key: 5, _properties: 2, _unset: 1, _swap_capacities: 4, _reshape: 4, faults.inject: 1, rules.add: 1}
+_CHANGES = {
+    _odd_key: 5,
+    _properties: 2,
+    _unset: 1,
+    _shuffle_keys: 1,
+    _swap_capacities: 4,
+    _reshape: 4,
+    faults.inject: 1,
+    rules.add: 1,
+}

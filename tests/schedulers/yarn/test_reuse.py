@@ -16,6 +16,8 @@ from queueconf.core.spec.model import Address, Scenario, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve import reach
 from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.layout import PARTS_OF_KEYS
+from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from tests.oracle.yarn.case import Case
 from tests.schedulers.yarn.edit_sequences import sequence
@@ -74,6 +76,35 @@ def test_the_sequences_mostly_leave_something_to_reuse():
         for old, new in pairwise(specs)
     ]
     assert sum(partial) > len(partial) / 3
+
+
+V2 = "auto-queue-creation-v2."
+TWO = {"root.queues": "a,b", "root.a.capacity": "1w", "root.b.capacity": "1w"}
+UNUSED_TEMPLATE = {f"root.a.{V2}template.priority": "1", f"root.a.{V2}template.state": "RUNNING"}
+NAMED_LIKE_A_WILDCARD = TWO | {"root.queues": "a,b,*", "root.*.capacity": "1w", f"root.a.{V2}enabled": "true"}
+NAMED_LIKE_A_KEY = TWO | {"root.a.queues": "x,user-settings", "root.a.x.capacity": "100"}
+ODD_EDITS = {
+    "keys in another order": (TWO | UNUSED_TEMPLATE, TWO | dict(reversed(UNUSED_TEMPLATE.items()))),
+    "a queue named *": (
+        NAMED_LIKE_A_WILDCARD,
+        NAMED_LIKE_A_WILDCARD | {f"root.*.{V2}template.maximum-applications": 0},
+    ),
+    "a queue named like a key": (NAMED_LIKE_A_KEY, NAMED_LIKE_A_KEY | {"root.a.user-settings.u.weight": "-1"}),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), ODD_EDITS.values(), ids=ODD_EDITS)
+def test_an_odd_edit_changes_the_findings_as_it_does_from_nothing(before, after):
+    base, spec = Case(before).spec(), Case(after).spec()
+    checked, earlier = answers(YARN, base, base)
+    _, found = answers(YARN.reusing(checked), base, spec)
+    with from_nothing():
+        assert found == answers(YARN, base, spec)[1]
+    assert [each.message for each in found["findings"]] != [each.message for each in earlier["findings"]]
+
+
+def test_a_queue_named_like_the_start_of_any_property_counts_as_confusing():
+    assert KEY_FAMILIES <= PARTS_OF_KEYS
 
 
 def organisation(teams):

@@ -33,7 +33,10 @@ def identity_edits(edits: Sequence[Edit]) -> tuple[Edit, ...]:
 
 
 class QueuePairing:
-    """`pairs` leaves out the queues below one that `is_unchanged`, unless a queue moves."""
+    """`pairs` leaves out the queues below one that `is_unchanged`, unless a queue moves.
+
+    It has that queue itself, whose rank among its siblings may differ.
+    """
 
     def __init__(self, old: Tree, new: Tree, edits: Sequence[Edit], is_unchanged: Callable[[str], bool]) -> None:
         self.old, self.new = old, new

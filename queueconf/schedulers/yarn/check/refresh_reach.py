@@ -33,7 +33,7 @@ def reach_of_any_refresh(started: YarnTree) -> Reach:
     # Outside legacy mode, a refresh serves all siblings in another order.
     if not started.is_legacy or started.config.from_core_site():
         return EVERYTHING
-    return Reach.of(started.for_each_queue(_if_sensitive), startup.paths_with_findings(started))
+    return Reach.of(started.for_each_queue(_if_any_refresh_may_alter), startup.paths_with_findings(started))
 
 
 def _changed_since_start(running: YarnTree) -> Reach:
@@ -44,7 +44,7 @@ def _changed_since_start(running: YarnTree) -> Reach:
     return Reach.of([*running.dynamic_parents, *(queue.path for queue in restated)], relabelled)
 
 
-def _if_sensitive(queue: YarnQueue) -> Iterator[str]:
+def _if_any_refresh_may_alter(queue: YarnQueue) -> Iterator[str]:
     is_plain = queue.is_leaf or (queue.kind is QueueKind.PARENT and queue.child_names)
     if not is_plain or _has_amounts_that_do_not_fit(queue) or (not queue.is_leaf and _does_order_matter(queue)):
         yield queue.path

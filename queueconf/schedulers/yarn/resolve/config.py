@@ -89,7 +89,7 @@ class Config:
                 return other._on_other_cluster(spec)
         return cls(spec, similar)
 
-    def similar(self, spec: Spec) -> "Config":
+    def for_spec(self, spec: Spec) -> "Config":
         """Returns the keys of a spec that is much like this one's."""
         return Config.of(spec, [self.at_start])
 

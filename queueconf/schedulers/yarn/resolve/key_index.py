@@ -65,5 +65,6 @@ class KeyIndex:
     @cached_property
     def switched_paths(self) -> list[str]:
         """The static queues that have a key which may let YARN create queues there, or make them plan queues."""
-        endings = (keys.V1 + "enabled", keys.V2 + "enabled", ".reservable")
-        return self.layout.in_order({self.layout.owner(key) for key in self.all_keys if key.endswith(endings)})
+        endings = (f".{keys.V1}enabled", f".{keys.V2}enabled", ".reservable")
+        switches = [key.removeprefix(keys.PREFIX) for key in self.all_keys if key.endswith(endings)]
+        return self.layout.in_order({key.removesuffix(end) for key in switches for end in endings if key.endswith(end)})

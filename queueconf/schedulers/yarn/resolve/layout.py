@@ -6,6 +6,20 @@ from functools import cached_property
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_PATH_LENGTH, MAX_QUEUES, InputError
 from queueconf.schedulers.yarn import keys
 
+# What may follow a queue's path in one of its own keys, and come before a further dot.
+PARTS_OF_KEYS = {
+    "",
+    "*",
+    "user-settings",
+    "ordering-policy",
+    "intra-queue-preemption",
+    "multi-node-sorting",
+    keys.LABELS,
+    keys.V1_TEMPLATE,
+    keys.V1.removesuffix("."),
+    keys.V2.removesuffix("."),
+}
+
 
 class Layout:
     """Which static queues exist, and in what order."""
@@ -57,7 +71,8 @@ class Layout:
     @cached_property
     def has_confusing_names(self) -> bool:
         """Whether a queue's name can make its keys look like those of another queue."""
-        return any("." in name or not name or keys.LABELS in name for name in self.paths_by_name)
+        names = self.paths_by_name
+        return not PARTS_OF_KEYS.isdisjoint(names) or any("." in name or keys.LABELS in name for name in names)
 
 
 def check_queue(path: str, count: int) -> None:

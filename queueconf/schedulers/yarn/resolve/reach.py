@@ -95,8 +95,10 @@ def _reach_of_keys(changed: set[str], old: "Config", new: "Config") -> Reach:
             subtrees.add(path)
         if path != keys.ROOT and _may_move_siblings(name, new):
             dividing.add(DOTTED_KEYS.parent(path))
+    subtrees.update(_with_reordered_keys(old, new))
     subtrees |= {parent for parent in dividing if not _keeps_percent_sums(parent, old, new)}
-    return Reach.of(subtrees, dividing, changes_placement=changes_placement)
+    # One of root's findings lists the keys of a label, in the order of the file.
+    return Reach.of(subtrees, [keys.ROOT, *dividing], changes_placement=changes_placement)
 
 
 def _surroundings(config: "Config") -> tuple[object, ...]:
@@ -114,7 +116,7 @@ def _cluster_wide_traits(config: "Config") -> tuple[object, ...]:
     """Returns what a key of any queue tells YARN, or queueconf, about the whole cluster."""
     labels = {label for own in config.index.labels_by_path.values() for label in own}
     resources = [[*config.custom_resources_in(ending)] for ending in ("capacity", ".capacity", ".maximum-allocation")]
-    return labels, resources, config.has_weight_vector
+    return labels, resources, config.has_weight_vector, list(config.unresolved)
 
 
 def _changed_keys(old: "Config", new: "Config") -> set[str]:
@@ -140,6 +142,13 @@ def _rewritten_keys(old: "Config", new: "Config") -> Iterator[str]:
     # Which queue of the spec holds a key depends on the queues that it lists, even on those that YARN never builds.
     for path in was.queues.keys() ^ now.queues.keys():
         yield keys.queue_key(path, "capacity")
+
+
+def _with_reordered_keys(old: "Config", new: "Config") -> Iterator[str]:
+    """Yields the queues whose keys are in another order. A warning about several of them names the first."""
+    if old.index is not new.index:
+        before = old.index.keys_by_owner
+        yield from (path for path, own in new.index.keys_by_owner.items() if path and own != before.get(path))
 
 
 def _may_move_siblings(name: str, config: "Config") -> bool:

@@ -12,7 +12,7 @@ T = TypeVar("T")
 MOST_SIMILAR = 3
 
 
-class _Placed(NamedTuple):
+class _Dependent(NamedTuple):
     """A result that depends on placement, and on the subtrees at `paths`."""
 
     value: Any
@@ -24,7 +24,7 @@ class _Similar(NamedTuple):
 
     reach: Reach
     by_queue: dict[Hashable, dict[str, list[Any]]]
-    placed: dict[Hashable, _Placed]
+    dependent: dict[Hashable, _Dependent]
 
 
 class SavedResults:
@@ -33,7 +33,7 @@ class SavedResults:
     def __init__(self) -> None:
         # By check, and then by the path of each queue for which it found anything.
         self._by_queue: dict[Hashable, dict[str, list[Any]]] = {}
-        self._placed: dict[Hashable, _Placed] = {}
+        self._dependent: dict[Hashable, _Dependent] = {}
         self._similar: list[_Similar] = []
         # Where this configuration differs from each that it has been compared with.
         self.reaches: WeakKeyDictionary[SavedResults, Reach] = WeakKeyDictionary()
@@ -45,35 +45,32 @@ class SavedResults:
             other._add_similar(self, reach)
 
     def _add_similar(self, other: "SavedResults", reach: Reach) -> None:
-        candidates = [*self._similar, _Similar(reach, other._by_queue, other._placed)]
+        candidates = [*self._similar, _Similar(reach, other._by_queue, other._dependent)]
         candidates.sort(key=lambda similar: (not similar.by_queue, _rough_size(similar.reach)))
         self._similar = candidates[:MOST_SIMILAR]
 
     def by_queue(self, check: Hashable, run: Callable[[Reach], dict[str, list[T]]], layout: Layout) -> Sequence[T]:
-        """Returns what a check finds for all queues, in the order of a walk. `run` runs it on a part of the tree."""
+        """Returns what a check finds, in the order of a walk. `run` gives that for each queue in a part of the tree."""
         if check not in self._by_queue:
-            if similar := next((other for other in self._similar if check in other.by_queue), None):
-                found = _outside(similar.reach, similar.by_queue[check]) | run(similar.reach)
-                self._by_queue[check] = {path: found[path] for path in layout.in_order(found)}
-            else:
-                self._by_queue[check] = run(EVERYTHING)
+            similar = next((other for other in self._similar if check in other.by_queue), None)
+            found = similar.by_queue[check] | run(similar.reach) if similar else run(EVERYTHING)
+            self._by_queue[check] = {path: found[path] for path in layout.in_order(filter(found.get, found))}
         return [result for results in self._by_queue[check].values() for result in results]
 
-    def placed(self, key: Hashable, work: Callable[[], tuple[T, Collection[str]]]) -> T:
+    def until_placement_changes(self, key: Hashable, work: Callable[[], tuple[T, Collection[str]]]) -> T:
         """Returns the value that `work` gives along with some paths.
 
         It may depend on the rules, on which queues there are and of what kind, and on the subtrees at those paths.
         """
-        if key not in self._placed:
-            self._placed[key] = self._still_holding(key) or _Placed(*work())
-        value: T = self._placed[key].value
+        if key not in self._dependent:
+            self._dependent[key] = self._still_holding(key) or _Dependent(*work())
+        value: T = self._dependent[key].value
         return value
 
-    def _still_holding(self, key: Hashable) -> _Placed | None:
-        for reach, _, placed in self._similar:
-            if (found := placed.get(key)) and not (
-                reach.changes_placement or any(map(reach.__contains__, found.paths))
-            ):
+    def _still_holding(self, key: Hashable) -> _Dependent | None:
+        for other in self._similar:
+            found = None if other.reach.changes_placement else other.dependent.get(key)
+            if found and not any(path in other.reach for path in found.paths):
                 return found
         return None
 
@@ -81,11 +78,3 @@ class SavedResults:
 def _rough_size(reach: Reach) -> float:
     """Guesses the reach's part of the tree, for which a subtree counts a tenth of its parent's."""
     return sum(0.1 ** path.count(".") for path in reach.subtrees)
-
-
-def _outside(reach: Reach, by_path: dict[str, T]) -> dict[str, T]:
-    if len(reach.subtrees) > 100:
-        return {path: found for path, found in by_path.items() if path not in reach}
-    # For a few subtrees, this is several times as fast.
-    prefixes, singles = tuple(f"{top}." for top in reach.subtrees), reach.single_queues
-    return {path: found for path, found in by_path.items() if path not in singles and not path.startswith(prefixes)}

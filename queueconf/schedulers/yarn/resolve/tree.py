@@ -152,8 +152,8 @@ class YarnTree:
         def run(reach: Reach) -> dict[str, list[T]]:
             found: dict[str, list[T]] = {}
             for queue in self.walk(reach):
-                if results := list(check(queue)):
-                    found.setdefault(self.config.layout.nearest(queue.path), []).extend(results)
+                holder = queue.parent if queue.parent and queue.dynamic else queue
+                found.setdefault(holder.path, []).extend(check(queue))
             return found
 
         if not self.is_as_started:
@@ -162,7 +162,9 @@ class YarnTree:
 
     def until_placement_changes(self, name: Hashable, work: Callable[[], T], paths: Collection[str] = ()) -> T:
         """Returns `work()`, which may read the rules, each queue's path and kind, and the subtrees at `paths`."""
-        return self.config.results.placed(name, lambda: (work(), paths)) if self.is_as_started else work()
+        return (
+            self.config.results.until_placement_changes(name, lambda: (work(), paths)) if self.is_as_started else work()
+        )
 
     @property
     def switched_queues(self) -> Iterator[YarnQueue]:
@@ -225,7 +227,7 @@ class YarnTree:
 
     @cached_property
     def rules(self) -> RuleSet:
-        return self.config.results.placed(read_rules, lambda: (read_rules(self), ()))
+        return self.config.results.until_placement_changes(read_rules, lambda: (read_rules(self), ()))
 
     @cached_property
     def partitions(self) -> Mapping[str, Resources]:

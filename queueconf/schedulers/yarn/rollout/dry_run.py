@@ -126,9 +126,9 @@ class DryRun:
 
     def _try_file(self, source: YarnTree, changes: KeyChanges) -> tuple[CheckedYarnTree, YarnTree, list[Finding]]:
         """Returns the changed file as a refresh sees it, as a start sees it, and the errors of both."""
-        config = source.config.similar(apply_changes(source, changes))
+        config = source.config.for_spec(apply_changes(source, changes))
         tree, started = after_refresh(self.tree, config), CheckedYarnTree(config)
-        return tree, started, [*refresh_errors(tree), *(() if _starts_unless_standby(started) else started.errors())]
+        return tree, started, [*refresh_errors(tree), *(started.errors() if _has_start_errors(started) else ())]
 
     def apply_target(self, target: Config, text: str) -> None:
         tree = after_refresh(self.tree, target)
@@ -148,7 +148,7 @@ def refresh_errors(refreshed: CheckedYarnTree) -> list[Finding]:
     ]
 
 
-def _starts_unless_standby(tree: YarnTree) -> bool:
-    """An interim file need not let a standby become active. The plan has a note for such a step."""
+def _has_start_errors(tree: YarnTree) -> bool:
+    """Leaves out whether a standby could become active. An interim file may prevent that, and the plan then says so."""
     findings = [*tree.composition.errors(), *startup.all_findings(tree)]
-    return not any(finding.severity is Severity.ERROR for finding in findings)
+    return any(finding.severity is Severity.ERROR for finding in findings)

@@ -57,7 +57,7 @@ def failover_gaps(steps: Sequence[RolloutStep], old: YarnTree) -> Iterator[str]:
     loaded = old.config
     for number, step in enumerate(steps, 1):
         if step.spec and step.standbys:
-            present = loaded.similar(step.spec)
+            present = loaded.for_spec(step.spec)
             if refusal := standbys.failover_refusal(loaded, present):
                 yield f"During step {number} a standby may be unable to take over, so do not pause there. {refusal}"
             loaded = present

@@ -78,7 +78,7 @@ def _without_impossible_queues(old: Config, new: Config) -> tuple[Config, Config
     if not gone:
         return old, new
     update = {"live": tuple(live for live in old.spec.live if live.path not in gone)}
-    return old.similar(old.spec.model_copy(update=update)), new.similar(new.spec.model_copy(update=update))
+    return old.for_spec(old.spec.model_copy(update=update)), new.for_spec(new.spec.model_copy(update=update))
 
 
 def _inputs_to_yarn(tree: YarnTree) -> tuple[object, ...]:

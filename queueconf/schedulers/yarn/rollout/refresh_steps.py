@@ -47,7 +47,7 @@ def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tu
     staying = tuple(queue for queue in target.spec.live or () if queue.dynamic and queue.path not in gone)
     goal = target
     if staying:
-        goal = with_live_queues(YarnTree(target.config.similar(target.spec.model_copy(update={"live": staying}))))
+        goal = with_live_queues(YarnTree(target.config.for_spec(target.spec.model_copy(update={"live": staying}))))
     dry_run.stop_and_drain(tops)
     leaving = [top.path for top in tops]
     _prepare_old_tree(dry_run, leaving, goal, workarounds)

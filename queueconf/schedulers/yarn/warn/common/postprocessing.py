@@ -96,7 +96,7 @@ def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
 
     def try_fix() -> bool:
         try:
-            after = _errors_near(YarnTree(tree.config.similar(apply_edits(tree.spec, fix.edits))), paths)
+            after = _errors_near(YarnTree(tree.config.for_spec(apply_edits(tree.spec, fix.edits))), paths)
         except InputError:
             return True
         return bool(after) and not after <= _errors_near(tree, paths)
