@@ -129,6 +129,6 @@ def _adapter_for(name: str) -> TypeAdapter[Any]:
 # A fix may have an edit for each of thousands of queues. Pydantic takes those many times as fast all at once.
 _DOCUMENTS: _Form = _Form(
     "documents",
-    lambda value: [name := _form_of(type(value[0])).name, _adapter_for(name).dump_json(value).decode()],
+    lambda value: [name := _form_of(value[0].__class__).name, _adapter_for(name).dump_json(value).decode()],
     lambda parts: _adapter_for(parts[0]).validate_json(parts[1]),
 )

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.browser.inspection import faults_of
 from tests.web.apps.background.test_processes import worker_of
-from tests.web.samples import wide_xml
+from tests.web.samples import wide_xml, xml
 from tests.web.tasks import eventually
 
 pytestmark = pytest.mark.needs("chromium", "ps")
@@ -67,3 +67,14 @@ def test_the_verdict_and_the_change_page_arrive_by_themselves(admin, new_page, s
     assert admin.evaluate("history.length") == pages
     admin.go_back()
     expect(admin.locator("#verdict")).to_contain_text("✓ refresh accepted")
+
+
+def test_a_long_list_of_jobs_shows_its_progress_and_then_its_results(admin, worker_held):
+    steps.paste_cluster(admin, "alpha", xml())
+    admin.goto("/clusters/alpha/latest/simulate/many/")
+    upload = {"name": "jobs.csv", "mimeType": "text/csv", "buffer": b"user\n" + b"etl-bot\n" * 1500}
+    admin.get_by_label("Upload a file").set_input_files(upload)
+    with worker_held():
+        admin.get_by_role("button", name="Save and run").click()
+        expect(admin.get_by_role("progressbar", name="Running 1,500 jobs")).to_be_visible()
+    expect(admin.locator("#summary")).to_contain_text("1,500")

@@ -80,7 +80,9 @@ def needs_owner(concerns: Sequence[QueueConcern]) -> bool:
     return any(concern.kind is not ConcernKind.GAINS for concern in concerns)
 
 
-def touched_subtrees(change: Change, find_concerns: Callable[[Change], ConcernsByPlace]) -> list[OwnedSubtree]:
+def touched_subtrees(
+    change: Change, find_concerns: Callable[[Change], ConcernsByPlace] = concerns_by_place
+) -> list[OwnedSubtree]:
     """Returns the owned subtrees that the change touches, first those that need an owner's approval."""
     subtrees: dict[str, OwnedSubtree] = {}
     for ownership in change.cluster.ownerships.with_members():

@@ -77,6 +77,10 @@ def test_one_branch_opens_without_the_rest_of_the_page(editor):
     assert "<main" not in response.text
 
 
+# The bar and the Download menu each look for the stored result, and one query looks for a worker.
+FOR_A_MISSING_VERDICT = 3
+
+
 def test_ten_thousand_queues_cost_no_more_queries(cast, site_admin):
     import_cluster(cast.site_admin, "beta", trees.case("wide", 10_000).spec())
     with CaptureQueriesContext(connection) as small:
@@ -84,7 +88,7 @@ def test_ten_thousand_queues_cost_no_more_queries(cast, site_admin):
     queries = len(small)
     with CaptureQueriesContext(connection) as large:
         page = site_admin.get(OTHER, {"queue": trees.last_leaf("wide", 10_000)})
-    assert len(large) == queries
+    assert len(large) == queries + FOR_A_MISSING_VERDICT
     assert trees.last_leaf("wide", 10_000) in listed(page)
     assert len(page.content) < 200_000
 
@@ -96,7 +100,7 @@ def test_a_wide_parent_is_paged_and_costs_no_more_queries(cast, site_admin):
     queries = len(small)
     with CaptureQueriesContext(connection) as large:
         page = site_admin.get(OTHER, {"queue": "root.q1234"})
-    assert len(large) == queries
+    assert len(large) == queries + FOR_A_MISSING_VERDICT
     assert len(page.content) < 200_000
     assert listed(page)[1:] == [f"root.q{number}" for number in range(1200, 1250)]
     assert listed(site_admin.get(link_to(page, "750 more…")))[1] == "root.q1250"
