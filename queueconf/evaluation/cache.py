@@ -3,6 +3,7 @@
 import itertools
 import threading
 from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -18,6 +19,11 @@ Key = tuple[Hashable, ...]
 # In bytes, as estimated by those who add values.
 BUDGET = 160_000_000
 _LEAST_WEIGHT = 50_000
+
+# Acquires the lock of a value that another thread is making. If it declines, this thread makes the value too.
+wait_for_key: ContextVar[Callable[[threading.Semaphore], bool]] = ContextVar(
+    "wait_for_key", default=threading.Semaphore.acquire
+)
 
 
 @dataclass
@@ -82,7 +88,8 @@ def _make_once(key: Key, make: Callable[[], Value], weigh: Callable[[Value], int
         if key[0] not in outer_kinds:
             key_lock = _key_locks.setdefault(key, key_lock)
     # Requests for this key wait for the first one's result. Those for other keys do not wait.
-    with key_lock:
+    is_held = key_lock.acquire(blocking=False) or wait_for_key.get()(key_lock)
+    try:
         value: Value = find(key)
         if value is None:
             _making.kinds = outer_kinds | {key[0]}
@@ -92,6 +99,9 @@ def _make_once(key: Key, make: Callable[[], Value], weigh: Callable[[Value], int
                 _making.kinds = outer_kinds
             _keep(key, value, weigh(value))
         return value
+    finally:
+        if is_held:
+            key_lock.release()
 
 
 def _keep(key: Key, value: object, weight: int) -> None:

@@ -7,11 +7,13 @@ import queue
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from queueconf.evaluation import cache
 
 _this_thread = threading.local()
 
@@ -41,6 +43,7 @@ class Slots:
     def take(self) -> None:
         connections[DEFAULT_DB_ALIAS] = self._free.get()
         _this_thread.slots = self
+        cache.wait_for_key.set(_wait_for_key)
 
     def give_back(self) -> None:
         connection = connections[DEFAULT_DB_ALIAS]
@@ -50,9 +53,25 @@ class Slots:
 
 def pause(seconds: float) -> None:
     """Sleeps, and lets another request have this one's slot meanwhile. Call it outside any transaction."""
+    with _without_slot():
+        time.sleep(seconds)
+
+
+def _wait_for_key(lock: threading.Semaphore) -> bool:
+    """The lock's holder may need a slot to finish, so nobody waits for it in one. A transaction has to keep its own."""
+    if connections[DEFAULT_DB_ALIAS].in_atomic_block:
+        return False
+    with _without_slot():
+        return lock.acquire()
+
+
+@contextmanager
+def _without_slot() -> Iterator[None]:
     slots: Slots | None = getattr(_this_thread, "slots", None)
     if slots:
         slots.give_back()
-    time.sleep(seconds)
-    if slots:
-        slots.take()
+    try:
+        yield
+    finally:
+        if slots:
+            slots.take()
