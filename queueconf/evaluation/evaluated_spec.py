@@ -39,7 +39,7 @@ _MOST_TREES_REUSED = 2
 _BYTES_FOR_A_QUEUE = 4500
 
 
-class Source(NamedTuple):
+class StoredAs(NamedTuple):
     """Tells another process how to make a spec: from a cluster's revision with this digest, and edits as JSON."""
 
     cluster: int
@@ -53,13 +53,25 @@ class EvaluatedSpec:
     Requests share it, so get one from `evaluate_spec`. Changes and revisions call theirs `content`.
     """
 
+    # Equal content in two clusters shares the `__dict__`, and differs only in where it is stored.
+    __slots__ = ("__dict__", "__weakref__", "stored_as")
+
     def __init__(self, spec: Spec, digest: str) -> None:
         self.spec = spec
         self.digest = digest
         self.scheduler = scheduler_for(spec)
-        self.source: Source | None = None
+        self.stored_as: StoredAs | None = None
+        # The cluster that last used it. It only guides the guess of similar specs.
+        self._last_cluster: int | None = None
         # Whether this process has checked the tree, so that a similar one can take over its findings.
         self.is_checked_here = False
+
+    def with_storage(self, stored_as: StoredAs) -> "EvaluatedSpec":
+        """Returns this spec as one cluster has it. All that either works out is known to both."""
+        twin = object.__new__(EvaluatedSpec)
+        twin.__dict__, twin.stored_as = self.__dict__, stored_as
+        self._last_cluster = stored_as.cluster
+        return twin
 
     @cached_property
     def tree(self) -> Tree:
@@ -71,8 +83,8 @@ class EvaluatedSpec:
             each for each in cache.values_of(_CACHE_KIND) if "tree" in vars(each) and each.scheduler is self.scheduler
         ]
         alike = [other for other in resolved if self.size / 2 <= other.size <= 2 * self.size]
-        if source := self.source:
-            alike.sort(key=lambda other: not other.source or other.source.cluster != source.cluster)
+        if self._last_cluster:
+            alike.sort(key=lambda other: other._last_cluster != self._last_cluster)
         return [other for other in alike if other.is_checked_here][:_MOST_TREES_REUSED] or alike[:1]
 
     def resolve_edited(self, spec: Spec) -> Tree:
@@ -269,10 +281,17 @@ def _weight(content: EvaluatedSpec) -> int:
     return 3_000_000 + _BYTES_FOR_A_QUEUE * content.size + 2 * sum(len(file.text) for file in content.spec.files)
 
 
-def evaluate_by_digest(digest: str, load: Callable[[], Spec], source: Source | None = None) -> EvaluatedSpec:
-    content = cache.get((_CACHE_KIND, digest), lambda: EvaluatedSpec(load(), digest), _weight)
-    content.source = source or content.source
-    return content
+def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
+    """`load` must give the spec that has this digest."""
+    return cache.get((_CACHE_KIND, digest), lambda: EvaluatedSpec(load(), digest), _weight)
+
+
+def evaluate_stored(digest: str, stored_as: StoredAs, load: Callable[[], Spec]) -> EvaluatedSpec:
+    """After an upgrade, edits may give other content than they did. The result then has that content's own digest."""
+    if digest != stored_as.revision_digest and cache.find((_CACHE_KIND, digest)) is None:
+        key = "digest after edits", stored_as.revision_digest, stored_as.edits_json
+        digest = cache.get(key, lambda: evaluate_spec(load()).digest, lambda _: len(stored_as.edits_json))
+    return evaluate_by_digest(digest, load).with_storage(stored_as)
 
 
 def evaluate_spec(spec: Spec) -> EvaluatedSpec:

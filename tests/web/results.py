@@ -10,7 +10,7 @@ from queueconf.web.apps.background.models import Heartbeat
 from queueconf.web.apps.background.task_queue import record_heartbeat
 from queueconf.web.apps.results.models import Result
 from queueconf.web.apps.results.runner import StoringRunner
-from queueconf.web.apps.results.worker import Job, claim, due_rows
+from queueconf.web.apps.results.worker import WorkThread, claim, due_rows
 
 
 class StandInWorker:
@@ -31,7 +31,7 @@ class StandInWorker:
         with mock.patch.object(cache, "_entries", self._entries), mock.patch.object(work, "_runner", runner):
             for row in due_rows().order_by("touched_at"):
                 if claim(row.key):
-                    Job(row.key, row.cluster_id, threading.Event()).work()
+                    WorkThread(row.key, row.cluster_id, threading.Event()).work()
                     kinds.append(row.kind)
         self.done += kinds
         return kinds

@@ -1,4 +1,4 @@
-"""Runs the worker: a thread for each task queue and service, and the main one for heartbeats and chores."""
+"""Runs the worker: a thread for each task queue and loop, and the main one for heartbeats and chores."""
 
 import logging
 import threading
@@ -6,7 +6,6 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
@@ -23,22 +22,17 @@ GRACE_SECONDS = 2.0
 CHORES_SECONDS = 60 * 60
 
 
-class Service(Protocol):
-    """Work that does not come through a task queue."""
-
-    def step(self) -> None:
-        """Does what is due, and pauses."""
-
-    def release(self) -> None:
-        """Gives up what it has not finished."""
-
-
 class Worker:
-    """Runs tasks until it is stopped, and the `chores` once an hour. Several workers may share a database."""
+    """Runs tasks until it is stopped, and the `chores` once an hour. Several workers may share a database.
 
-    def __init__(self, chores: Sequence[Callable[[], object]], services: Sequence[Service] = ()) -> None:
+    Each of the `loops` gets a thread, and is to return once the event that it is given is set.
+    """
+
+    def __init__(
+        self, chores: Sequence[Callable[[], object]], loops: Sequence[Callable[[threading.Event], None]] = ()
+    ) -> None:
         self._id = f"{CODE_VERSION}-{uuid.uuid4().hex}"
-        self._services = services
+        self._loops = loops
         self._chores = chores
         self._stopping = threading.Event()
 
@@ -49,7 +43,7 @@ class Worker:
         threads = [
             threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in task_queue.QUEUES
         ]
-        threads += [threading.Thread(target=self._keep_up, args=[each], daemon=True) for each in self._services]
+        threads += [threading.Thread(target=loop, args=[self._stopping], daemon=True) for loop in self._loops]
         try:
             for thread in threads:
                 thread.start()
@@ -59,7 +53,7 @@ class Worker:
             deadline = time.monotonic() + GRACE_SECONDS
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join(deadline - time.monotonic())
-            with _logging_errors():
+            with logging_errors():
                 task_queue.delete_heartbeat(self._id)
             connection.close()
 
@@ -69,7 +63,7 @@ class Worker:
     def _run_upkeep(self) -> None:
         chores_due = time.monotonic()
         while not self._stopping.is_set():
-            with _logging_errors():
+            with logging_errors():
                 task_queue.record_heartbeat(self._id)
                 task_queue.requeue_interrupted_tasks()
                 if time.monotonic() >= chores_due:
@@ -78,19 +72,9 @@ class Worker:
                         chore()
             self._stopping.wait(HEARTBEAT_INTERVAL.total_seconds())
 
-    def _keep_up(self, service: Service) -> None:
-        while not self._stopping.is_set():
-            with _logging_errors():
-                while not self._stopping.is_set():
-                    service.step()
-            self._stopping.wait(RETRY_SECONDS)
-        with _logging_errors():
-            service.release()
-        connection.close()
-
     def _serve(self, queue: str) -> None:
         while not self._stopping.is_set():
-            with _logging_errors():
+            with logging_errors():
                 task_queue.requeue_own_tasks(queue, self._id)
                 while not self._stopping.is_set():
                     if not task_queue.run_next_task([queue], self._id):
@@ -102,7 +86,7 @@ class Worker:
 
 
 @contextmanager
-def _logging_errors() -> Iterator[None]:
+def logging_errors() -> Iterator[None]:
     """Logs any error in place of raising it, so that a database which is locked or restarting ends no thread."""
     try:
         close_old_connections()

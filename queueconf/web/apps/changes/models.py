@@ -8,7 +8,7 @@ from django.urls import reverse
 from queueconf.core.changes.impact import Impact
 from queueconf.core.edits import Edit, apply_edits, edits_from_json
 from queueconf.evaluation.comparison import impact_between
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec, Source, evaluate_by_digest
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, StoredAs, evaluate_stored
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.compressed import CompressedTextField
@@ -94,8 +94,8 @@ class Change(models.Model):
 
     @property
     def content(self) -> EvaluatedSpec:
-        source = Source(self.cluster_id, self.base.digest, self.edits_json)
-        return evaluate_by_digest(self.digest, lambda: apply_edits(self.base.content.spec, self.edits), source)
+        stored_as = StoredAs(self.cluster_id, self.base.digest, self.edits_json)
+        return evaluate_stored(self.digest, stored_as, lambda: apply_edits(self.base.content.spec, self.edits))
 
     @property
     def impact(self) -> Impact:

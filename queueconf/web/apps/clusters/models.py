@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from queueconf.core.spec.model import Spec
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec, Source, evaluate_by_digest
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, StoredAs, evaluate_stored
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.common.compressed import CompressedBinaryField, CompressedTextField
 
@@ -202,6 +202,5 @@ class Revision(models.Model):
 
     @property
     def content(self) -> EvaluatedSpec:
-        return evaluate_by_digest(
-            self.digest, lambda: Spec.from_json(self.spec_json), Source(self.cluster_id, self.digest)
-        )
+        stored_as = StoredAs(self.cluster_id, self.digest)
+        return evaluate_stored(self.digest, stored_as, lambda: Spec.from_json(self.spec_json))

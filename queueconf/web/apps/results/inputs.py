@@ -5,21 +5,28 @@ from typing import Any, NamedTuple
 
 from queueconf.core.edits import apply_edits, edits_from_json
 from queueconf.core.spec.model import Spec
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec, Source, evaluate_by_digest
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, StoredAs, evaluate_by_digest, evaluate_stored
 from queueconf.evaluation.packing import pack, unpack
 from queueconf.evaluation.work import Work
 from queueconf.web.apps.clusters.models import Revision
 
 
+class OtherContent(Exception):
+    """A spec's revision and edits do not give the content that was asked about."""
+
+
 class SentSpec(NamedTuple):
     digest: str
-    source: Source | Spec
+    sent_as: StoredAs | Spec
 
     def content(self) -> EvaluatedSpec:
-        source = self.source
-        if isinstance(source, Spec):
-            return evaluate_by_digest(self.digest, lambda: source)
-        return evaluate_by_digest(self.digest, lambda: _spec_from(source), source)
+        sent_as = self.sent_as
+        if isinstance(sent_as, Spec):
+            return evaluate_by_digest(self.digest, lambda: sent_as)
+        content = evaluate_stored(self.digest, sent_as, lambda: _spec_from(sent_as))
+        if content.digest != self.digest:
+            raise OtherContent
+        return content
 
 
 def contents_of(work: Work[Any]) -> dict[str, EvaluatedSpec]:
@@ -28,7 +35,7 @@ def contents_of(work: Work[Any]) -> dict[str, EvaluatedSpec]:
 
 
 def pack_inputs(work: Any) -> bytes:
-    sent = {name: SentSpec(each.digest, each.source or each.spec) for name, each in contents_of(work).items()}
+    sent = {name: SentSpec(each.digest, each.stored_as or each.spec) for name, each in contents_of(work).items()}
     return pack(replace(work, **sent))
 
 
@@ -39,6 +46,10 @@ def unpack_inputs(packed: bytes) -> Work[Any]:
     return work
 
 
-def _spec_from(source: Source) -> Spec:
-    revision = Revision.objects.filter(cluster=source.cluster, digest=source.revision_digest).earliest("number")
-    return apply_edits(revision.content.spec, edits_from_json(source.edits_json))
+def _spec_from(stored_as: StoredAs) -> Spec:
+    revisions = Revision.objects.filter(cluster=stored_as.cluster, digest=stored_as.revision_digest)
+    if (revision := revisions.first()) is None:
+        raise OtherContent
+    if stored_as.edits_json == "[]":
+        return Spec.from_json(revision.spec_json)
+    return apply_edits(revision.content.spec, edits_from_json(stored_as.edits_json))

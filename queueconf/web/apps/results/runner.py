@@ -65,15 +65,16 @@ class StoringRunner:
             return work.cached(work.compute)
         if not work.is_large:
             return work.cached(work.compute)
+        deletions = store.count_deletions()
         if not self._is_worker:
-            _wait_for_worker(work)
-        return work.cached(lambda: _read_or_compute(work))
+            _wait_for_worker(work, deletions)
+        return _read_or_compute(work, deletions)
 
     def result_if_done(self, work: Work[Value], *, start: bool) -> Value | None:
         row = store.find(work)
         if row is None and start and _is_worker_live():
-            _request(work)
-        return work.cached(lambda: _read_or_compute(work)) if row and row.state == ResultState.DONE else None
+            _request(work, store.count_deletions())
+        return _read_or_compute(work, store.count_deletions()) if row and row.state == ResultState.DONE else None
 
 
 def is_in_transaction() -> bool:
@@ -85,12 +86,15 @@ def report_work_in_transaction(work: Work[Any]) -> None:
     logger.warning("%s holds a transaction open. Its action should be an atomic_action.", type(work).__name__)
 
 
-def _read_or_compute(work: Work[Value]) -> Value:
-    stored = store.read(work)
-    return store.compute_and_save(work) if stored is None else stored
+def _read_or_compute(work: Work[Value], deletions: int) -> Value:
+    def make() -> Value:
+        stored = store.read(work)
+        return store.compute_and_save(work, deletions) if stored is None else stored
+
+    return work.cached(make)
 
 
-def _wait_for_worker(work: Work[Any]) -> None:
+def _wait_for_worker(work: Work[Any], deletions: int) -> None:
     """Returns once the result is stored, or once it is clear that no worker will store it."""
     began = worker_check_due = time.monotonic()
     while (row := store.find(work)) is None or row.state in UNFINISHED:
@@ -99,7 +103,7 @@ def _wait_for_worker(work: Work[Any]) -> None:
             worker_check_due = now + WORKER_CHECK_SECONDS
             if not _is_worker_live():
                 return
-        if row is None and not _request(work):
+        if row is None and not _request(work, deletions):
             return
         if now >= _deadline.get():
             raise Pending(work.title, bool(row and row.state == ResultState.RUNNING), row.progress if row else None)
@@ -114,10 +118,10 @@ def _raise_if_unsuccessful(work: Work[Any], row: Result) -> None:
         raise WorkFailed(f"{work.title} failed in the worker: {row.error}")
 
 
-def _request(work: Work[Any]) -> bool:
-    """Returns False if the database cannot be written. If it is only busy, asking again later will do."""
+def _request(work: Work[Any], deletions: int) -> bool:
+    """Returns False if the request cannot be stored. If the database is only busy, asking again later will do."""
     try:
-        store.request(work)
+        return store.request(work, deletions)
     except DatabaseError as error:
         if outage_behind(error) is not Outage.BUSY:
             logger.warning("Work cannot be handed to the worker: %s", error)

@@ -1,15 +1,17 @@
 """Reads, adds and prunes the rows of the table of results."""
 
 import logging
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.db import DatabaseError
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 
 from queueconf.evaluation.packing import pack, unpack
 from queueconf.evaluation.work import Work
 from queueconf.web.apps.background.code_version import CODE_VERSION
+from queueconf.web.apps.changes.models import FINISHED, Change
 from queueconf.web.apps.clusters.models import Cluster, Deletion, Revision
 from queueconf.web.apps.results.inputs import contents_of, pack_inputs
 from queueconf.web.apps.results.models import FAILURE_KEPT, UNFINISHED, UNSUCCESSFUL, Result, ResultState, key_of
@@ -21,6 +23,8 @@ Value = TypeVar("Value")
 
 # For each cluster: how many results are kept besides those about its open changes and its current revisions.
 OTHERS_KEPT = 12
+# Another version of the code may still be running beside this one for so long.
+OTHER_VERSIONS_KEPT = timedelta(hours=1)
 _MILLISECONDS_FOR_LOCK = 100
 
 
@@ -42,23 +46,32 @@ def read(work: Work[Value]) -> Value | None:
         return None
 
 
-def request(work: Work[Any]) -> None:
-    """Asks the worker for the result, unless someone has. It fails rather than wait long for the write lock."""
+def count_deletions() -> int:
+    """Take this count before asking for a result, and give it to `request` and `compute_and_save`."""
+    return Deletion.objects.count()
+
+
+def request(work: Work[Any], deletions: int) -> bool:
+    """Asks the worker for the result, unless someone has. Returns False if the work may be a deleted cluster's.
+
+    It fails rather than wait long for the write lock.
+    """
     row = _new_row(work, ResultState.WAITING, pack_inputs(work))
     with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
+        if _may_quote_deleted_cluster(row, deletions):
+            return False
         Result.objects.filter(key=row.key, state__in=UNSUCCESSFUL).delete()
         Result.objects.bulk_create([row], ignore_conflicts=True)
+    return True
 
 
-def compute_and_save(work: Work[Value]) -> Value:
+def compute_and_save(work: Work[Value], deletions: int) -> Value:
     """Does the work here. A database that is busy or cannot be written costs only the storing."""
-    deletions = Deletion.objects.count()
     value = work.compute()
     try:
         row = _new_row(work, ResultState.DONE, pack(work.to_stored(value)))
         with impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
-            # The result may quote a cluster that was deleted meanwhile.
-            if deletions == Deletion.objects.count():
+            if not _may_quote_deleted_cluster(row, deletions):
                 updated = ["state", "touched_at", "packed"]
                 Result.objects.bulk_create([row], update_conflicts=True, unique_fields=["key"], update_fields=updated)
                 prune(row.cluster_id)
@@ -71,25 +84,36 @@ def prune(cluster_id: int) -> None:
     """Deletes a cluster's results about superseded drafts, old revisions and job lists, apart from the newest few."""
     rows = Result.objects.filter(cluster_id=cluster_id).exclude(state__in=UNFINISHED).order_by("-touched_at")
     if len(found := list(rows.values_list("key", "digests"))) > OTHERS_KEPT:
-        current = _current_digests(cluster_id)
+        current = _current_digests()
         others = [key for key, digests in found if not (digests and current.issuperset(digests.split()))]
         Result.objects.filter(key__in=others[OTHERS_KEPT:]).delete()
 
 
 def prune_all() -> None:
-    """Also deletes what other versions of the code left. For an hour, those may still be running beside this one."""
-    Result.objects.exclude(code_version=CODE_VERSION).filter(touched_at__lt=timezone.now() - 60 * FAILURE_KEPT).delete()
+    """Also deletes what other versions of the code left."""
+    Result.objects.exclude(code_version=CODE_VERSION).filter(
+        touched_at__lt=timezone.now() - OTHER_VERSIONS_KEPT
+    ).delete()
     for cluster_id in set(Result.objects.values_list("cluster_id", flat=True)):
         prune(cluster_id)
 
 
-def _current_digests(cluster_id: int) -> set[str]:
-    """Returns the digests of the latest and the deployed revision, and of each open change and its base."""
-    if (cluster := Cluster.objects.filter(pk=cluster_id).first()) is None:
-        return set()
-    changes = cluster.changes.filter(revision=None).exclude(state="closed").values_list("digest", "base__digest")
-    deployed = Revision.objects.filter(cluster=cluster, deployment__isnull=False).values_list("digest", flat=True)
-    return {cluster.latest.digest, *deployed, *(digest for pair in changes for digest in pair)}
+def _may_quote_deleted_cluster(row: Result, deletions: int) -> bool:
+    if row.cluster_id:
+        return not Cluster.objects.filter(pk=row.cluster_id).exists()
+    return deletions != count_deletions()
+
+
+def _current_digests() -> set[str]:
+    """Returns the digests of the latest and the deployed revisions, and of each open change and its base.
+
+    They are of all clusters, since those with equal content share a row, which is filed under the first that asked.
+    """
+    newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("digest")[:1]
+    latest = Cluster.objects.annotate(digest=Subquery(newest)).values_list("digest", flat=True)
+    deployed = Revision.objects.filter(deployment__isnull=False).values_list("digest", flat=True)
+    changes = Change.objects.exclude(state__in=FINISHED).values_list("digest", "base__digest")
+    return {*latest, *deployed, *(digest for pair in changes for digest in pair)}
 
 
 def _new_row(work: Work[Any], state: ResultState, packed: bytes) -> Result:
@@ -98,7 +122,7 @@ def _new_row(work: Work[Any], state: ResultState, packed: bytes) -> Result:
         key=key_of(work),
         kind=type(work).__name__,
         code_version=CODE_VERSION,
-        cluster_id=next((each.source.cluster for each in contents if each.source), 0),
+        cluster_id=next((each.stored_as.cluster for each in contents if each.stored_as), 0),
         digests=" ".join(each.digest for each in contents) if work.is_kept_while_current else "",
         is_verdict=work.is_verdict,
         state=state,

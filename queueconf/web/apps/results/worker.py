@@ -5,22 +5,23 @@ import threading
 import time
 from typing import Any
 
-from django.db import Error, connection, transaction
+from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from queueconf.core.text.inputs import InputError
 from queueconf.evaluation.packing import pack
 from queueconf.evaluation.process import MOST_GARBAGE, collect_garbage_if_due, note_garbage
-from queueconf.evaluation.work import progress_listener, set_runner
+from queueconf.evaluation.work import Work, progress_listener, set_runner
 from queueconf.web.apps.background.code_version import CODE_VERSION
 from queueconf.web.apps.background.task_queue import MOST_STARTS
+from queueconf.web.apps.background.worker import RETRY_SECONDS, logging_errors
 from queueconf.web.apps.clusters.access import clear_caches_after_deletion
 from queueconf.web.apps.results import store
-from queueconf.web.apps.results.inputs import unpack_inputs
+from queueconf.web.apps.results.inputs import OtherContent, unpack_inputs
 from queueconf.web.apps.results.models import LEASE, UNFINISHED, Result, ResultState
 from queueconf.web.apps.results.runner import StoringRunner
-from queueconf.web.common.outages import outage_behind
+from queueconf.web.common.outages import Outage, outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +34,12 @@ TOUCH_SECONDS = 1.0
 LONG_SECONDS = 2.0
 
 
-class Job(threading.Thread):
+class WorkThread(threading.Thread):
     """Does the work of one row."""
 
     def __init__(self, key: str, cluster_id: int, ended: threading.Event) -> None:
         super().__init__(name="result", daemon=True)
-        self.row = Result.objects.filter(key=key, state=ResultState.RUNNING)
+        self.row = Result.objects.filter(key=key, cluster_id=cluster_id, state=ResultState.RUNNING)
         self.progress: float | None = None
         self.has_ended = False
         self._cluster_id, self._ended = cluster_id, ended
@@ -64,6 +65,8 @@ class Job(threading.Thread):
         try:
             work = unpack_inputs(bytes(inputs))
             value = work.cached(work.compute)
+        except OtherContent:
+            self._finish(ResultState.NOT_STORED)
         except InputError as error:
             self._finish(ResultState.REFUSED, error=str(error).replace("\0", "\\0"))
         except Exception as error:
@@ -72,16 +75,21 @@ class Job(threading.Thread):
             logger.exception("Work in the background failed.")
             self._finish(ResultState.FAILED, error=type(error).__name__)
         else:
-            try:
-                self._finish(ResultState.DONE, packed=pack(work.to_stored(value)))
-            except Exception:
-                logger.exception("A result was not stored.")
-                self._finish(ResultState.NOT_STORED)
+            self._store(work, value)
+        store.prune(self._cluster_id)
+
+    def _store(self, work: Work[Any], value: object) -> None:
+        try:
+            self._finish(ResultState.DONE, packed=pack(work.to_stored(value)))
+        except Exception as error:
+            # A full disk stays so, and may still have room to tell those who wait to do the work themselves.
+            if outage_behind(error) not in (None, Outage.FULL):
+                raise  # The next start finds the value in the cache.
+            logger.exception("A result was not stored.")
+            self._finish(ResultState.NOT_STORED)
 
     def _finish(self, state: ResultState, *, packed: bytes = b"", error: str = "") -> None:
-        with transaction.atomic():
-            self.row.update(state=state, packed=packed, error=error, touched_at=timezone.now())
-            store.prune(self._cluster_id)
+        self.row.update(state=state, packed=packed, error=error, touched_at=timezone.now())
 
 
 class ResultMaker:
@@ -92,33 +100,44 @@ class ResultMaker:
 
     def __init__(self) -> None:
         set_runner(StoringRunner(is_worker=True))
-        self._jobs: dict[tuple[int, bool], Job] = {}
-        self._job_ended = threading.Event()
+        self._threads: dict[tuple[int, bool], WorkThread] = {}
+        self._thread_ended = threading.Event()
         self._touched_at = self._busy_at = time.monotonic()
+
+    def __call__(self, stopping: threading.Event) -> None:
+        """Works until `stopping` is set."""
+        while not stopping.is_set():
+            with logging_errors():
+                while not stopping.is_set():
+                    self.step()
+            stopping.wait(RETRY_SECONDS)
+        with logging_errors():
+            self.release()
+        connection.close()
 
     def step(self) -> None:
         """Starts what is due, and returns when it is time to look again."""
-        self._job_ended.clear()
-        self._jobs = {lane: job for lane, job in self._jobs.items() if not job.has_ended}
+        self._thread_ended.clear()
+        self._threads = {lane: thread for lane, thread in self._threads.items() if not thread.has_ended}
         self._touch_running()
         self._start_due()
-        if self._jobs:
+        if self._threads:
             self._busy_at = time.monotonic()
         else:
             collect_garbage_if_due()
         idle_seconds = time.monotonic() - self._busy_at
-        self._job_ended.wait(BUSY_PAUSE_SECONDS if idle_seconds < QUIET_AFTER_SECONDS else QUIET_PAUSE_SECONDS)
+        self._thread_ended.wait(BUSY_PAUSE_SECONDS if idle_seconds < QUIET_AFTER_SECONDS else QUIET_PAUSE_SECONDS)
 
     def release(self) -> None:
         """Lets the next worker take over at once what this one has not finished."""
-        for job in self._jobs.values():
-            job.row.update(state=ResultState.WAITING, starts=0)
+        for thread in self._threads.values():
+            thread.row.update(state=ResultState.WAITING, starts=0)
 
     def _touch_running(self) -> None:
         if time.monotonic() - self._touched_at > TOUCH_SECONDS:
             self._touched_at = time.monotonic()
-            for job in self._jobs.values():
-                job.row.update(touched_at=timezone.now(), progress=job.progress)
+            for thread in self._threads.values():
+                thread.row.update(touched_at=timezone.now(), progress=thread.progress)
 
     def _start_due(self) -> None:
         if not _any_unfinished():
@@ -126,9 +145,9 @@ class ResultMaker:
         due = due_rows()
         for key, cluster_id, is_verdict in due.order_by("touched_at").values_list("key", "cluster_id", "is_verdict"):
             lane = cluster_id, is_verdict
-            if lane not in self._jobs and len(self._jobs) < MOST_AT_ONCE and claim(key):
-                self._jobs[lane] = Job(key, cluster_id, self._job_ended)
-                self._jobs[lane].start()
+            if lane not in self._threads and len(self._threads) < MOST_AT_ONCE and claim(key):
+                self._threads[lane] = WorkThread(key, cluster_id, self._thread_ended)
+                self._threads[lane].start()
 
 
 def due_rows() -> QuerySet[Result]:

@@ -24,7 +24,7 @@ def test_a_long_plan_delays_neither_a_verdict_nor_another_cluster(cast, all_is_l
     old, new = change.base.content, change.content
     asked = [PlanRollout(old, new), FindEffects(old, new, ()), CheckStart(new), FindEffects(other, other, ())]
     for each in asked:
-        store.request(each)
+        store.request(each, deletions=0)
     maker = ResultMaker()
 
     def states():
