@@ -29,7 +29,8 @@ _at_hand: ContextVar[dict[Hashable, _Outcome] | None] = ContextVar("at_hand", de
 def outside_transaction(key: Hashable, make: Callable[[], Value], *, known: Value | None = None) -> Value:
     """Returns what `make` gives, or `known` if the caller has the value already.
 
-    `key` must hold all that the value depends on, and `make` must not read what the transaction has written.
+    A value is kept only for the attempts of one action. So `key` must hold all that may differ between two calls in
+    it, which includes whatever is read from the database. `make` must not read what the transaction has written.
     """
     at_hand = _at_hand.get()
     if at_hand is None:

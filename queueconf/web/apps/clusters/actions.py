@@ -159,8 +159,9 @@ def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, verb: 
         require_unused(cluster.name)
     cluster.scheduler = spec.scheduler
     cluster.save()
-    content = outside_transaction("imported", lambda: evaluate_spec(spec))
+    content = outside_transaction(("imported", cluster.name), lambda: evaluate_spec(spec))
     add_revision(actor, cluster, content, title, bundle.ApprovalRecord(cluster=cluster.name, revision=1))
-    values = outside_transaction("imported values", lambda: values_between(None, content.tree.composition))
+    key = "imported values", content.digest
+    values = outside_transaction(key, lambda: values_between(None, content.tree.composition))
     record_event(actor, "import-cluster", f"{verb} revision 1", cluster=cluster, values=values)
     return cluster

@@ -24,7 +24,7 @@ from queueconf.web.common.transactions import atomic_action
 @atomic_action
 def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) -> JobList:
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
-    packed = outside_transaction("packed jobs", lambda: pack_jobs(jobs))
+    packed = outside_transaction(("packed jobs", cluster.pk, name), lambda: pack_jobs(jobs))
     digest = hashlib.sha256(packed).hexdigest()
     if same := cluster.job_lists.filter(name=name, digest=digest).first():
         return same

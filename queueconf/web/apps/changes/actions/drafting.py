@@ -119,7 +119,7 @@ def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     if not 1 <= number <= len(change.step_sizes):
         raise Refused("There is no such edit.")
-    key = "revert", change.base_id, change.edits_json, tuple(change.step_sizes)
+    key = "revert", change.base_id, change.edits_json, tuple(change.step_sizes), number
     step, edited = outside_transaction(key, lambda: _without_step(change, number))
     _add_step(actor, change, step, edited, "revert", f"reverted: {describe_step(change.steps[number - 1])}")
     return change
@@ -175,7 +175,7 @@ def _prepare_and_apply(
             raise Unchanged("That is how it stands already, so there is nothing to save.")
         return step, evaluate_spec(spec)
 
-    return outside_transaction(("prepared", content.digest, edits_to_json(edits), is_prepared), prepare)
+    return outside_transaction(("prepared", content.digest, edits_to_json(edits), is_prepared, is_rollback), prepare)
 
 
 def _with_edits(content: EvaluatedSpec, edits: Sequence[Edit]) -> EvaluatedSpec:
@@ -214,7 +214,7 @@ def _store(
     """Saves the change with new edits. Only this and a rebase alter its content, so no approval outlives an edit."""
     before = change.content
     voided = "" if change.needs_review_request else _leave_review(actor, change)
-    key = "values", before.digest, edited.digest, edits_to_json(step)
+    key = "values", before.digest, edited.digest, edits_to_json(step), action
     values = outside_transaction(key, lambda: _values_set(before, edited, step, is_undo=action == "undo"))
     if change.title in ("", working_title(change.edits)):
         change.title = working_title(edits)

@@ -40,7 +40,7 @@ def merge_onto_latest(change: Change, choices: Mapping[str, Side]) -> MergeResul
     base, latest = change.base, change.cluster.latest
     published = edits_published_between(base, latest)
     return outside_transaction(
-        ("merged", base.pk, change.edits_json, tuple(change.step_sizes), latest.pk),
+        ("merged", base.pk, change.edits_json, tuple(change.step_sizes), latest.pk, frozenset(choices.items())),
         lambda: merge(
             latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices
         ),
