@@ -14,7 +14,7 @@ from queueconf.evaluation.deferral import outside_transaction
 Value = TypeVar("Value")
 
 # Work on at most this many queues is done at once, by whoever needs it, and is not stored.
-DONE_AT_ONCE = 300
+MOST_QUEUES_INLINE = 300
 
 # Is told, by work that can count, which fraction of it is done.
 progress_listener: ContextVar[Callable[[float], None]] = ContextVar("progress_listener", default=lambda fraction: None)
@@ -63,7 +63,7 @@ class Work(ABC, Generic[Value]):
 
     @property
     def is_large(self) -> bool:
-        return self.size > DONE_AT_ONCE
+        return self.size > MOST_QUEUES_INLINE
 
     def result(self) -> Value:
         known: Value | None = cache.find(self.key)

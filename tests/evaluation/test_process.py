@@ -2,11 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.evaluation.process import unlock_cached_properties
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 
 
 def test_slow_work_on_one_spec_does_not_hold_up_another(monkeypatch):
-    """Loading Django has unlocked cached properties. With Python 3.11's lock, the two would never meet."""
+    """With Python 3.11's lock, the two would never meet."""
+    unlock_cached_properties()
     both_inside = Barrier(2, timeout=10)
     monkeypatch.setattr(type(DEFAULT_SCHEDULER), "resolve", lambda self, spec: both_inside.wait())
     monkeypatch.setattr(type(DEFAULT_SCHEDULER), "reusing", lambda self, *trees: self)

@@ -17,7 +17,7 @@ class StandInWorker:
     """Makes all work count as large, and has a cache of its own, as another process would."""
 
     def __init__(self, monkeypatch):
-        monkeypatch.setattr(work, "DONE_AT_ONCE", 0)
+        monkeypatch.setattr(work, "MOST_QUEUES_INLINE", 0)
         monkeypatch.setattr(cache, "_entries", {})
         monkeypatch.setattr("queueconf.web.pages.common.waiting.PATIENCE_SECONDS", 0)
         record_heartbeat(f"{CODE_VERSION}-tests")

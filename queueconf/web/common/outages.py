@@ -12,11 +12,15 @@ from enum import StrEnum
 from pathlib import Path
 
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
+from django.db.backends.utils import CursorWrapper
+
+from queueconf.web.common.transactions import impatient_transaction
 
 RETRY_AFTER_SECONDS = 10
 # The room that a trial asks for. It is given back at once, before it reaches the disk.
 _TRIAL_BYTES = 64 * 1024
 _TRIAL_INTERVAL_SECONDS = 10
+_TRIAL_WAIT_MILLISECONDS = 50
 # It needs all that a write needs, and changes no row.
 _EMPTY_WRITE = "UPDATE django_migrations SET name = name WHERE id < 0"
 
@@ -74,12 +78,16 @@ def outage_behind(error: BaseException | None) -> Outage | None:
 
 
 def try_writing() -> None:
-    """Raises a database error if a write would. It stores nothing, and waits for no other writer."""
+    """Raises a database error if a write would. It stores nothing, and hardly waits for another writer."""
+    # On a full disk, a small write to SQLite's own file may still find a free page.
+    if connection.vendor == "sqlite" and (cause := _folder_error()):
+        raise OperationalError(f"{cause.strerror}.") from cause
     try:
-        if connection.vendor == "sqlite":
-            _try_sqlite()
-        else:
-            _try_postgresql()
+        with impatient_transaction(milliseconds=_TRIAL_WAIT_MILLISECONDS), connection.cursor() as cursor:
+            cursor.execute(_EMPTY_WRITE)
+            if connection.vendor == "postgresql":
+                _try_growing(cursor)
+            transaction.set_rollback(True)
     except Error as error:
         if outage_behind(error) is not Outage.BUSY:
             raise
@@ -107,19 +115,6 @@ def _outage_of(error: Error) -> Outage | None:
     return Outage.UNREACHABLE if isinstance(error, OperationalError | InterfaceError) else None
 
 
-def _try_sqlite() -> None:
-    # On a full disk, a small write to the database itself may still find a free page.
-    if error := _folder_error():
-        raise OperationalError(f"{error.strerror}.") from error
-    with connection.cursor() as cursor:
-        (usual_wait,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute("PRAGMA busy_timeout = 0")
-        try:
-            cursor.execute(_EMPTY_WRITE)
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual_wait}")
-
-
 def _folder_error() -> OSError | None:
     """Tries to write a new file beside SQLite's."""
     try:
@@ -130,16 +125,12 @@ def _folder_error() -> OSError | None:
     return None
 
 
-def _try_postgresql() -> None:
+def _try_growing(cursor: CursorWrapper) -> None:
+    """PostgreSQL finds a disk full only when a file has to grow. This leaves dead rows, so it is done seldom."""
     global _room_found_at
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL lock_timeout = '50ms'")
-        cursor.execute(_EMPTY_WRITE)
-        # A full disk shows only when a file has to grow. This leaves dead rows in the catalog, so it is done seldom.
-        if time.monotonic() - _room_found_at > _TRIAL_INTERVAL_SECONDS:
-            cursor.execute("SELECT has_database_privilege(current_database(), 'TEMPORARY')")
-            if cursor.fetchone()[0]:
-                rows = _TRIAL_BYTES // 32
-                cursor.execute(f"CREATE TEMPORARY TABLE queueconf_trial AS SELECT generate_series(1, {rows})")
-            _room_found_at = time.monotonic()
-        transaction.set_rollback(True)
+    if time.monotonic() - _room_found_at > _TRIAL_INTERVAL_SECONDS:
+        cursor.execute("SELECT has_database_privilege(current_database(), 'TEMPORARY')")
+        if cursor.fetchone()[0]:
+            rows = _TRIAL_BYTES // 32
+            cursor.execute(f"CREATE TEMPORARY TABLE queueconf_trial AS SELECT generate_series(1, {rows})")
+        _room_found_at = time.monotonic()

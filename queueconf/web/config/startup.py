@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.core.signals import request_started
 from django.db import DatabaseError
 
+from queueconf.evaluation.process import unlock_cached_properties
 from queueconf.web.common import environment, outages, schema
 
 SETTINGS = "queueconf.web.config.settings"
@@ -58,6 +59,7 @@ def require_database() -> None:
 def load() -> None:
     """Loads Django, and writes nothing."""
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
+    unlock_cached_properties()
     django.setup()
 
 

@@ -8,10 +8,8 @@ from django.db.models import Q
 
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.inbox_summary import ReviewFacts, SummarizedFacts
 from queueconf.web.apps.changes.models import FINISHED, UNDER_REVIEW, Change, ChangeState
-from queueconf.web.apps.changes.publish_checks import check_differs, content_checks
-from queueconf.web.apps.changes.standing import noted_status
 from queueconf.web.apps.clusters.access import visible_clusters
 
 MOST_REQUIREMENTS_SHOWN = 3
@@ -30,11 +28,12 @@ class InboxItem(NamedTuple):
     why: str
 
 
-def inbox_sections(user: User) -> dict[InboxSection, list[InboxItem]]:
+def inbox_sections(user: User, facts_of: type[ReviewFacts] = ReviewFacts) -> dict[InboxSection, list[InboxItem]]:
     """Returns the sections that are not empty. In each, the change that has waited longest comes first."""
     sections: dict[InboxSection, list[InboxItem]] = {section: [] for section in InboxSection}
     for change, is_own in _open_changes(user):
-        section, why = _classify_own(change) if is_own else _classify_others(change, user)
+        facts = facts_of(change)
+        section, why = _classify_own(change, facts) if is_own else _classify_others(change, facts, user)
         if section:
             sections[section].append(InboxItem(change, why))
     return {section: items for section, items in sections.items() if items}
@@ -45,8 +44,8 @@ def count_actionable(sections: dict[InboxSection, list[InboxItem]]) -> int:
 
 
 def count_waiting(user: User) -> int:
-    """Gives what `count_actionable` would, from what is noted on the changes. It works out no verdict or effects."""
-    return sum(_waits_for(user, change, is_own=is_own) for change, is_own in _open_changes(user))
+    """Counts from the summaries that are stored on the changes, so it works out no verdict or effects."""
+    return count_actionable(inbox_sections(user, SummarizedFacts))
 
 
 def _open_changes(user: User) -> Iterator[tuple[Change, bool]]:
@@ -57,19 +56,7 @@ def _open_changes(user: User) -> Iterator[tuple[Change, bool]]:
         yield change, change.pk in own
 
 
-def _waits_for(user: User, change: Change, *, is_own: bool) -> bool:
-    if change.state not in UNDER_REVIEW:
-        return _classify_own(change)[0] is InboxSection.ACT
-    if is_own:
-        return bool(
-            change.is_behind or change.standing.get("is_blocked") or not noted_status(change).unmet_requirements
-        )
-    if change.is_behind or change.standing.get("is_empty"):
-        return False
-    return bool(noted_status(change).why_review_is_wanted(user))
-
-
-def _classify_own(change: Change) -> tuple[InboxSection, str]:
+def _classify_own(change: Change, facts: ReviewFacts) -> tuple[InboxSection, str]:
     """Returns the section for a change that the user has edited, and a sentence that says why."""
     if change.state == ChangeState.DRAFT:
         events = change.cluster.events.filter(change_number=change.number, action__in=("request-review", "reopen"))
@@ -78,9 +65,9 @@ def _classify_own(change: Change) -> tuple[InboxSection, str]:
         return InboxSection.DRAFTS, ""
     if change.state == ChangeState.CHANGES_REQUESTED:
         return InboxSection.ACT, "A reviewer asked for changes."
-    if blocking := [check.text for check in content_checks(change) if not check.passes]:
-        return InboxSection.ACT, " ".join(blocking)
-    unmet = ApprovalStatus(change).unmet_requirements
+    if blocking := facts.why_blocked():
+        return InboxSection.ACT, blocking
+    unmet = facts.approval_status().unmet_requirements
     if not unmet:
         return InboxSection.ACT, "It is approved, and ready to publish."
     why = " ".join(unmet[:MOST_REQUIREMENTS_SHOWN])
@@ -89,12 +76,12 @@ def _classify_own(change: Change) -> tuple[InboxSection, str]:
     return InboxSection.OTHERS, why
 
 
-def _classify_others(change: Change, user: User) -> tuple[InboxSection | None, str]:
+def _classify_others(change: Change, facts: ReviewFacts, user: User) -> tuple[InboxSection | None, str]:
     """Returns the section for someone else's change, or None if it does not concern the user, and why."""
     # A rebase can leave a change empty, when the same edits were published by another.
-    if change.is_behind or not check_differs(change).passes:
+    if change.is_behind or facts.is_empty():
         return None, ""
-    status = ApprovalStatus(change)
+    status = facts.approval_status()
     if why := status.why_review_is_wanted(user):
         return InboxSection.REVIEW, why
     note = status.owner_note(user)

@@ -53,8 +53,8 @@ class Change(models.Model):
     objected_edits = models.JSONField(default=dict)
     # The reviewers whose objection is answered: the latest request for review had other content than they saw.
     answered_reviewers = models.JSONField(default=list)
-    # While it is under review: what standing.py noted of its checks and effects. Empty for some old changes.
-    standing = models.JSONField(default=dict)
+    # While it is under review: the fields of an `InboxSummary`. Empty for some old changes.
+    inbox_summary = models.JSONField(default=dict)
     # The revision that it was published as.
     revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
     updated_at = models.DateTimeField(auto_now=True)

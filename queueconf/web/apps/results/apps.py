@@ -2,7 +2,6 @@
 
 from django.apps import AppConfig
 
-from queueconf.evaluation.process import unlock_cached_properties
 from queueconf.evaluation.work import set_runner
 
 
@@ -12,5 +11,4 @@ class ResultsConfig(AppConfig):
     def ready(self) -> None:
         from queueconf.web.apps.results.runner import StoringRunner
 
-        unlock_cached_properties()
         set_runner(StoringRunner())

@@ -77,7 +77,7 @@ def test_a_large_draft_gets_both_verdicts_in_a_second_request(cast, site_admin):
 
 
 def test_a_large_change_is_not_planned_until_its_rollout_is_opened(cast, editor, monkeypatch):
-    monkeypatch.setattr("queueconf.evaluation.work.DONE_AT_ONCE", 2)
+    monkeypatch.setattr("queueconf.evaluation.work.MOST_QUEUES_INLINE", 2)
     cast.approved(setting("17.25"))
     assert "not run Plan the rollout" in text_of(editor.get(REVIEW), "//*[@id='checks']")
     for tab in ("rollout", ""):

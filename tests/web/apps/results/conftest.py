@@ -42,5 +42,5 @@ def worker(database, monkeypatch):
 
 @pytest.fixture
 def all_is_large(monkeypatch):
-    monkeypatch.setattr(work, "DONE_AT_ONCE", 0)
+    monkeypatch.setattr(work, "MOST_QUEUES_INLINE", 0)
     monkeypatch.setattr(cache, "_entries", {})

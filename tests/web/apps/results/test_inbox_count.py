@@ -37,5 +37,5 @@ def test_it_agrees_with_the_inbox_after_a_restart_or_an_upgrade(cast, all_is_lar
 def test_a_change_from_an_earlier_version_is_counted_by_its_state(cast, stage):
     owner = cast.owner("owner1", "root.prod")
     getattr(cast, stage)(setting("1"))
-    Change.objects.update(standing={})
+    Change.objects.update(inbox_summary={})
     assert [count_waiting(user) for user in (cast.editor, owner)] == [0, 1]

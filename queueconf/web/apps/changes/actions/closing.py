@@ -24,7 +24,7 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
     if not void_approvals(change, why):
         verb = "Discard" if was_draft else "Close"
         confirm(f"{verb} this change?", why, button=verb)
-    change.state, change.standing = ChangeState.CLOSED, {}
+    change.state, change.inbox_summary = ChangeState.CLOSED, {}
     change.save()
     record_change_event(change, actor, "discard", "closed it")
     if not was_draft:

@@ -50,7 +50,7 @@ def _publish(actor: User, status: ApprovalStatus, bypassed: bundle.Bypass | None
     key = "attachments", change.digest, change.title, record, rollout.start.pk, rollout.is_assumed
     attachments = outside_transaction(key, lambda: bundles.rollout_attachments(rollout, record))
     change.revision = revision = add_revision(actor, change.cluster, change.content, change.title, record, attachments)
-    change.state, change.standing = ChangeState.PUBLISHED, {}
+    change.state, change.inbox_summary = ChangeState.PUBLISHED, {}
     change.save()
     # Voids the lapsed approvals, so that those which remain are the ones in the bundle's manifest.
     change.approvals.exclude(pk__in=[approval.pk for approval in status.approvals]).update(voided=True)

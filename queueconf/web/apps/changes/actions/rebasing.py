@@ -25,10 +25,10 @@ from queueconf.web.apps.changes.actions.shared import (
 )
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.discussion import rebased_edits
+from queueconf.web.apps.changes.inbox_summary import store_inbox_summary
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
 from queueconf.web.apps.changes.notifications import notify_everyone, notify_participants
-from queueconf.web.apps.changes.standing import note_standing
 from queueconf.web.apps.clusters.actions import lock_and_reload
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import ReadOnly, Refused, Stale
@@ -113,7 +113,7 @@ def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeR
         summary += ". Its effects are the same, so its approvals stand"
         approvals.update(rebased_to=change.digest)
         approvals.filter(digest=change.digest).update(rebased_to="")
-    note_standing(change)
+    store_inbox_summary(change)
     change.save()
     status = update_approval_state(change) if change.state in UNDER_REVIEW else ApprovalStatus(change)
     record_change_event(change, actor, "rebase", summary, edits=change.edits_json, values=values)

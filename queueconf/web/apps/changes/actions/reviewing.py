@@ -14,10 +14,10 @@ from queueconf.web.apps.changes.actions.shared import (
 )
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.discussion import is_unchanged_since_objection
+from queueconf.web.apps.changes.inbox_summary import store_inbox_summary
 from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.changes.notifications import notify_everyone, notify_participants
 from queueconf.web.apps.changes.publish_checks import check_differs, check_up_to_date, require_passing
-from queueconf.web.apps.changes.standing import note_standing
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.refusals import Refused, Stale
@@ -35,7 +35,7 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
     change.answered_reviewers = [
         name for name in change.objected_edits if not is_unchanged_since_objection(change, name)
     ]
-    note_standing(change)
+    store_inbox_summary(change)
     change.save()
     record_change_event(change, actor, "request-review", "requested review", comment=comment)
     notify_everyone(ApprovalStatus(change), actor, "request-review", "requested review", comment)

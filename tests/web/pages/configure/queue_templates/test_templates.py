@@ -164,7 +164,7 @@ def test_an_unusable_path_is_explained(editor, state, says):
 
 
 def test_a_large_tree_is_paged_and_checked_later(cast, site_admin, monkeypatch):
-    monkeypatch.setattr(work, "DONE_AT_ONCE", 10)
+    monkeypatch.setattr(work, "MOST_QUEUES_INLINE", 10)
     names = [f"q{number}" for number in range(25)]
     keys = {"root.queues": ",".join(names), f"root.*.{V2}template.priorty": "1"}
     keys |= {

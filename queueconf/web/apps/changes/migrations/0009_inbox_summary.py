@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="change",
-            name="standing",
+            name="inbox_summary",
             field=models.JSONField(default=dict),
         ),
     ]
