@@ -8,12 +8,9 @@ from typing import NamedTuple
 from queueconf.core.changes.impact import Impact, compute_impact
 from queueconf.core.changes.impact.file_changes import exported_texts
 from queueconf.core.changes.impact.pairing import identity_edits
-from queueconf.core.changes.readable_diff import SpecDifference, spec_differences
 from queueconf.core.edits import Edit
-from queueconf.core.spec.model import Spec
 from queueconf.evaluation import cache
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec, PairWork
-from queueconf.evaluation.spec_delta import without_common_queues
 
 
 class DiffLine(NamedTuple):
@@ -56,15 +53,6 @@ class CompareFiles(PairWork[list[DiffLine]]):
 def impact_between(old: EvaluatedSpec, new: EvaluatedSpec, edits: Sequence[Edit] = ()) -> Impact:
     """Returns what going from `old` to `new` does to the queues. The edits tell which queues were moved or renamed."""
     return FindEffects(old, new, identity_edits(edits)).result()
-
-
-def written_differences(old: Spec, new: Spec, edits: Sequence[Edit] = ()) -> list[SpecDifference]:
-    """Gives what `spec_differences` does, in a time that depends little on the queues which stay the same."""
-    return (
-        spec_differences(old, new, edits)
-        if identity_edits(edits)
-        else spec_differences(*without_common_queues(old, new))
-    )
 
 
 def file_diff(old: EvaluatedSpec, new: EvaluatedSpec) -> list[DiffLine]:

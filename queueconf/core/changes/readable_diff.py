@@ -44,6 +44,8 @@ class SpecDifference:
 
 # The text of each part of one spec. A part is named by a difference whose texts are not filled in.
 _Parts = dict[SpecDifference, str | None]
+# The fields of a spec that may be large, each with its empty value.
+_LARGE_FIELDS = {"files": (), "live": None, "usage": None}
 
 
 def spec_differences(old: Spec, new: Spec, edits: Sequence[Edit] = ()) -> list[SpecDifference]:
@@ -56,11 +58,11 @@ def spec_differences(old: Spec, new: Spec, edits: Sequence[Edit] = ()) -> list[S
         if paths.parent(path) not in moved or now != paths.join(moved[paths.parent(path)], paths.name(path))
     ]
     old = with_new_paths(old, moved)
-    return [*moves, *_compare(_all_parts, old, new), *map(key_change, key_differences(old, new))]
+    return [*moves, *_part_differences(old, new), *map(key_change, key_differences(old, new))]
 
 
 def specs_differ(old: Spec, new: Spec) -> bool:
-    return any(key_differences(old, new)) or any(_compare(_all_parts, old, new))
+    return any(key_differences(old, new)) or any(_part_differences(old, new))
 
 
 def moved_queues(old: Spec, new: Spec, edits: Sequence[Edit]) -> dict[str, str]:
@@ -128,8 +130,16 @@ def _compare(parts_of: Callable[[Spec], _Parts], old: Spec, new: Spec) -> Iterat
         yield replace(part, before=before, after=after)
 
 
-def _all_parts(spec: Spec) -> _Parts:
-    """Describes everything in a spec apart from its keys."""
+def _part_differences(old: Spec, new: Spec) -> Iterator[SpecDifference]:
+    """Describing a large tree, snapshot or file takes long, so it leaves out what an edit has not touched."""
+    paths = {path for path in old.queues | new.queues if old.queues.get(path) is not new.queues.get(path)}
+    is_reshaped = list(old.queues) != list(new.queues)
+    shared = {name: empty for name, empty in _LARGE_FIELDS.items() if getattr(old, name) is getattr(new, name)}
+    return _compare(lambda spec: _all_parts(spec.model_copy(update=shared), paths, with_children=is_reshaped), old, new)
+
+
+def _all_parts(spec: Spec, paths: set[str], *, with_children: bool) -> _Parts:
+    """Describes everything in a spec apart from its keys, and from the presets of queues that are not in `paths`."""
     parts = _cluster_parts(spec)
     names = [f"{layer.name} (from {layer.tree})" if layer.tree else layer.name for layer in spec.layers]
     parts[SpecDifference(phrases.LAYERS, page="variables")] = ", ".join(names) or None
@@ -142,9 +152,10 @@ def _all_parts(spec: Spec) -> _Parts:
             )
     for preset, values in spec.presets.items():
         parts |= {preset_change(preset, key): text for key, text in ({"": "defined"} | values).items()}
-    parts |= {children_change(path): ", ".join(names) for path, names in spec.children().items()}
+    if with_children:
+        parts |= {children_change(path): ", ".join(names) for path, names in spec.children().items()}
     for path, queue in spec.queues.items():
-        if queue.presets:
+        if path in paths and queue.presets:
             parts[queue_change(phrases.presets_of(path), path)] = ", ".join(queue.presets)
     # The main file's text would mislead, since its values are not the spec's. The exports show what differs.
     layout = _fingerprint(spec.files[0].model_dump_json()) if spec.files else None

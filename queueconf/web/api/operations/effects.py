@@ -3,9 +3,10 @@
 from ninja import Query
 from pydantic import BaseModel, Field
 
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import Edit
 from queueconf.core.json_output.diffs import diff_json, difference_json, effect_json, effects_with_queues
-from queueconf.evaluation.comparison import impact_between, written_differences
+from queueconf.evaluation.comparison import impact_between
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.evaluation.plans import plan_between
 from queueconf.web.api import schemas
@@ -40,7 +41,7 @@ def _compared_specs(
 def list_content_edits(request: ApiRequest, query: Query[PagedBaseQuery]) -> schemas.DifferencePage:
     """What is written differently."""
     old, new, edits, compared = _compared_specs(request.auth.scope, query.base)
-    differences, page_info = query.paginate(request, written_differences(old.spec, new.spec, edits))
+    differences, page_info = query.paginate(request, spec_differences(old.spec, new.spec, edits))
     return {**page_info, **compared, "items": [difference_json(difference) for difference in differences]}
 
 

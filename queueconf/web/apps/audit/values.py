@@ -12,13 +12,13 @@ from queueconf.core.changes.readable_diff import (
     SpecDifference,
     key_change,
     move_change,
+    spec_differences,
     with_new_paths,
 )
 from queueconf.core.compose import Composition
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.text.secret_text import is_secret, secret_spans
-from queueconf.evaluation.comparison import written_differences
 from queueconf.schedulers.registry import scheduler_for
 
 HIDDEN = "(hidden: it may be a secret)"
@@ -44,7 +44,7 @@ def values_between(
     scheduler, spec = scheduler_for(new.spec), new.spec
     old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version).with_paths(spec.paths))
     moved = moved or {}
-    written = [*map(move_change, moved, moved.values()), *written_differences(with_new_paths(old.spec, moved), spec)]
+    written = [*map(move_change, moved, moved.values()), *spec_differences(with_new_paths(old.spec, moved), spec)]
     known = set(written)
     in_effect = map(key_change, key_differences(with_new_paths(old.plain, moved), new.plain))
     derived = [difference for difference in in_effect if difference not in known]

@@ -7,8 +7,8 @@ along, so that they can be compared with what the change does now.
 from django.db.models import Q
 
 from queueconf.core.changes.merge import merge_overwriting
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json
-from queueconf.evaluation.comparison import written_differences
 from queueconf.evaluation.deferral import outside_transaction
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes.lineage import edits_published_between
@@ -66,7 +66,7 @@ def is_unchanged_since_objection(change: Change, reviewer: str) -> bool:
 
     def compare() -> bool:
         seen = apply_edits(base.spec, edits_from_json(objected))
-        return all(difference.field == "layout" for difference in written_differences(seen, content.spec))
+        return all(difference.field == "layout" for difference in spec_differences(seen, content.spec))
 
     return outside_transaction(("objected", base.digest, objected, content.digest), compare)
 

@@ -4,13 +4,12 @@ from collections.abc import Container, Sequence
 
 from django.utils.text import Truncator
 
-from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.changes.readable_diff import SpecDifference, spec_differences
 from queueconf.core.edits import Edit, apply_edits
 from queueconf.core.protocols.capabilities import prepare_user_edits
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count, format_list
 from queueconf.core.variables.expressions import has_expression
-from queueconf.evaluation.comparison import written_differences
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.questions import confirm
 
@@ -24,13 +23,13 @@ def ask_before_replacing(content: EvaluatedSpec, edits: Sequence[Edit], shown: C
         after, _ = prepare_user_edits(content.scheduler, content.spec, edits)
     except InputError:
         return  # Saving will refuse the edits too, and with a better reason if the page is stale.
-    differences = written_differences(content.spec, after)
+    differences = spec_differences(content.spec, after)
     _confirm_replacing([diff for diff in differences if diff.before is not None and diff.subject not in shown])
 
 
 def ask_before_removing_expressions(content: EvaluatedSpec, edits: Sequence[Edit]) -> None:
     """Is for a button next to the values that it changes, where the user sees an expression's result only."""
-    differences = written_differences(content.spec, apply_edits(content.spec, edits))
+    differences = spec_differences(content.spec, apply_edits(content.spec, edits))
     kept = {diff.after for diff in differences}
     _confirm_replacing([diff for diff in differences if has_expression(diff.before or "") and diff.before not in kept])
 

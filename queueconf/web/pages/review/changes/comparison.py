@@ -14,9 +14,9 @@ from django.http import HttpRequest
 from queueconf.core.changes.impact import Impact, presentation
 from queueconf.core.changes.impact.chart import ShareChart, build_chart
 from queueconf.core.changes.impact.presentation import Heading, ReportEntry, SummaryTile
-from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.changes.readable_diff import SpecDifference, spec_differences
 from queueconf.core.edits import Edit
-from queueconf.evaluation.comparison import DiffLine, file_diff, impact_between, written_differences
+from queueconf.evaluation.comparison import DiffLine, file_diff, impact_between
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.locations import Location, requested_page
 from queueconf.web.pages.workbench.badge import Badge
@@ -138,7 +138,7 @@ def comparison_context(
     filters = Location.from_request(request, "queue", "partition", "only").state
     here = Location(here.path, {"tab": ""} | here.state | filters)
     impact = impact_between(old, scope.content, edits)
-    comparison = Comparison(scope, old, impact, written_differences(old.spec, scope.content.spec, edits), here)
+    comparison = Comparison(scope, old, impact, spec_differences(old.spec, scope.content.spec, edits), here)
     context: dict[str, Any] = {"comparison": comparison, "impact": impact, "here": here, "scope": scope}
     if here["tab"] in PER_PAGE:
         context["page"] = requested_page(request, comparison.items_of_tab(), per_page=PER_PAGE[here["tab"]])
