@@ -53,12 +53,13 @@ class EvaluatedSpec:
     Requests share it, so get one from `evaluate_spec`. Changes and revisions call theirs `content`.
     """
 
-    # Equal content in two clusters shares the `__dict__`, and differs only in where it is stored.
-    __slots__ = ("__dict__", "__weakref__", "stored_as")
+    # Equal content in two clusters shares the `__dict__`, and differs only in how it is stored.
+    __slots__ = ("__dict__", "__weakref__", "digest", "stored_as")
 
     def __init__(self, spec: Spec, digest: str) -> None:
         self.spec = spec
-        self.digest = digest
+        # The first is what its change or revision has recorded. Results are kept by the second.
+        self.digest = self.actual_digest = digest
         self.scheduler = scheduler_for(spec)
         self.stored_as: StoredAs | None = None
         # The cluster that last used it. It only guides the guess of similar specs.
@@ -66,10 +67,10 @@ class EvaluatedSpec:
         # Whether this process has checked the tree, so that a similar one can take over its findings.
         self.is_checked_here = False
 
-    def with_storage(self, stored_as: StoredAs) -> "EvaluatedSpec":
+    def with_storage(self, digest: str, stored_as: StoredAs) -> "EvaluatedSpec":
         """Returns this spec as one cluster has it. All that either works out is known to both."""
         twin = object.__new__(EvaluatedSpec)
-        twin.__dict__, twin.stored_as = self.__dict__, stored_as
+        twin.__dict__, twin.digest, twin.stored_as = self.__dict__, digest, stored_as
         self._last_cluster = stored_as.cluster
         return twin
 
@@ -173,7 +174,7 @@ class SpecWork(Work[Value]):
 
     @property
     def identity(self) -> cache.Key:
-        return (self.content.digest,)
+        return (self.content.actual_digest,)
 
     @property
     def size(self) -> int:
@@ -226,7 +227,7 @@ class PairWork(Work[Value]):
 
     @property
     def identity(self) -> cache.Key:
-        return self.old.digest, self.new.digest
+        return self.old.actual_digest, self.new.actual_digest
 
     @property
     def size(self) -> int:
@@ -287,11 +288,12 @@ def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
 
 
 def evaluate_stored(digest: str, stored_as: StoredAs, load: Callable[[], Spec]) -> EvaluatedSpec:
-    """After an upgrade, edits may give other content than they did. The result then has that content's own digest."""
+    """After an upgrade, edits may give other content than they did. That is kept under its own digest."""
+    actual_digest = digest
     if digest != stored_as.revision_digest and cache.find((_CACHE_KIND, digest)) is None:
         key = "digest after edits", stored_as.revision_digest, stored_as.edits_json
-        digest = cache.get(key, lambda: evaluate_spec(load()).digest, lambda _: len(stored_as.edits_json))
-    return evaluate_by_digest(digest, load).with_storage(stored_as)
+        actual_digest = cache.get(key, lambda: evaluate_spec(load()).digest, lambda _: len(stored_as.edits_json))
+    return evaluate_by_digest(actual_digest, load).with_storage(digest, stored_as)
 
 
 def evaluate_spec(spec: Spec) -> EvaluatedSpec:

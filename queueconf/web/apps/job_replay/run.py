@@ -48,7 +48,7 @@ class PlayJobs(Work[Played]):
 
     @property
     def identity(self) -> cache.Key:
-        return self.content.digest, self.list_digest, self.table_digest, self.replay
+        return self.content.actual_digest, self.list_digest, self.table_digest, self.replay
 
     @property
     def size(self) -> int:

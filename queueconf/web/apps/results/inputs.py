@@ -24,7 +24,7 @@ class SentSpec(NamedTuple):
         if isinstance(sent_as, Spec):
             return evaluate_by_digest(self.digest, lambda: sent_as)
         content = evaluate_stored(self.digest, sent_as, lambda: _spec_from(sent_as))
-        if content.digest != self.digest:
+        if content.actual_digest != self.digest:
             raise OtherContent
         return content
 
@@ -35,7 +35,7 @@ def contents_of(work: Work[Any]) -> dict[str, EvaluatedSpec]:
 
 
 def pack_inputs(work: Any) -> bytes:
-    sent = {name: SentSpec(each.digest, each.stored_as or each.spec) for name, each in contents_of(work).items()}
+    sent = {name: SentSpec(each.actual_digest, each.stored_as or each.spec) for name, each in contents_of(work).items()}
     return pack(replace(work, **sent))
 
 

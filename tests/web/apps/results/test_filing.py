@@ -98,6 +98,8 @@ def test_edits_that_now_give_other_content_do_not_answer_for_their_old_digest(ca
         Change.objects.update(edits_json=edits_to_json(setting("99", name="capacity")))
         if not is_cached:
             cache.clear_all()
-        assert Change.objects.get().content.checks.verdict.refuses is not is_cached
+        change = Change.objects.get()
+        assert change.content.checks.verdict.refuses is not is_cached
+        assert change.content.digest == change.digest, "Its pages could not save an edit."
         cache.clear_all()
         assert not original.result().checks.verdict.refuses

@@ -118,7 +118,7 @@ def test_work_that_keeps_killing_the_worker_is_given_up(editor, worker):
 def test_a_request_does_the_work_itself_if_the_worker_cannot(cast, worker, monkeypatch, why):
     change, computed = cast.draft(), spy(monkeypatch, FindEffects, "compute")
     if why == "it has gone":
-        store.request(FindEffects(change.base.content, change.content, ()))
+        store.request(FindEffects(change.base.content, change.content, ()), deletions=0)
         Heartbeat.objects.all().delete()
     elif why == "it runs other code":
         Heartbeat.objects.update(worker_id="other")

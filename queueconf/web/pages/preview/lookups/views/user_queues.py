@@ -91,7 +91,7 @@ def _look_up(content: EvaluatedSpec, job: Submission, search: str) -> UserAccess
     prefer = search if content.size > MOST_TRIED else ""
     # Paging and filtering would otherwise try every queue again.
     return cache.get(
-        ("access", content.digest, job.user, job.groups, prefer),
+        ("access", content.actual_digest, job.user, job.groups, prefer),
         lambda: content.lookups.access(content.tree, job.user, job.groups, prefer),
         lambda access: 3000 * len(access.queue_accesses),
     )
