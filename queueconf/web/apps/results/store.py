@@ -11,7 +11,6 @@ from django.utils import timezone
 from queueconf.evaluation.packing import pack, unpack
 from queueconf.evaluation.work import Work
 from queueconf.web.apps.background.code_version import CODE_VERSION
-from queueconf.web.apps.changes.models import FINISHED, Change
 from queueconf.web.apps.clusters.models import Cluster, Deletion, Revision
 from queueconf.web.apps.results.inputs import contents_of, pack_inputs
 from queueconf.web.apps.results.models import FAILURE_KEPT, UNFINISHED, UNSUCCESSFUL, Result, ResultState, key_of
@@ -112,8 +111,9 @@ def _current_digests() -> set[str]:
     newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("digest")[:1]
     latest = Cluster.objects.annotate(digest=Subquery(newest)).values_list("digest", flat=True)
     deployed = Revision.objects.filter(deployment__isnull=False).values_list("digest", flat=True)
-    changes = Change.objects.exclude(state__in=FINISHED).values_list("digest", "base__digest")
-    return {*latest, *deployed, *(digest for pair in changes for digest in pair)}
+    unpublished = Cluster.objects.filter(changes__isnull=False, changes__revision=None)
+    changes = unpublished.values_list("changes__state", "changes__digest", "changes__base__digest")
+    return {*latest, *deployed, *(digest for state, *pair in changes if state != "closed" for digest in pair)}
 
 
 def _new_row(work: Work[Any], state: ResultState, packed: bytes) -> Result:
