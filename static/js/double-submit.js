@@ -1,6 +1,7 @@
 // Keeps a second click from sending a form twice, or from pressing a button that the user never saw.
 
 // While a form is on its way, no other request may repeat it or cut it off. A preview stores nothing, so it is exempt.
+// The form's button shows that it is busy. It is not disabled, which would lose the focus.
 
 let isPosting = false;
 
@@ -10,9 +11,12 @@ document.addEventListener("htmx:confirm", (event) => {
 
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, requestConfig, xhr } }) => {
   if (requestConfig.verb !== "post" || elt.matches("[data-preview]")) return;
+  const button = requestConfig.triggeringEvent?.submitter;
+  button?.setAttribute("aria-busy", "true");
   isPosting = true;
   xhr.addEventListener("readystatechange", () => {
     isPosting = xhr.readyState !== XMLHttpRequest.DONE;
+    if (!isPosting) button?.removeAttribute("aria-busy");
   });
 });
 

@@ -118,3 +118,18 @@ def test_a_double_click_acts_once_and_undo_and_ticks_keep_their_queues(admin):
         page.evaluate("history.back()")
     assert "drop your ticks" in asked.value.message
     expect(page.get_by_label("root.q1", exact=True)).to_be_checked()
+
+
+def test_a_form_that_waits_has_a_busy_button_and_is_sent_once(admin):
+    page, held = admin, []
+    steps.paste_cluster(page, "alpha", xml({"queue-mappings": RULES}))
+    follow(page, "Placement")
+    page.route("**/*", lambda route: held.append(route) if route.request.method == "POST" else route.fallback())
+    button = page.get_by_role("button", name="Remove rule 4")
+    button.click()
+    expect(button).to_have_attribute("aria-busy", "true")
+    expect(button).to_have_css("opacity", "0.8")
+    button.press("Enter")
+    (request,) = held
+    request.fulfill(status=204)
+    expect(button).not_to_have_attribute("aria-busy", "true")
