@@ -65,7 +65,7 @@ class CheckedYarnTree(YarnTree):
         started = started or YarnTree(self.config.at_start)
         if not (self.running and self.parsed):
             found = list(startup.all_findings(started))
-            # This is saved, and costs little now that the queues are built.
+            # Every later refresh needs this. It is saved, and costs least now, while the queues are built.
             reach_of_any_refresh(started)
             return found if Verdict.from_findings(found).refuses else [*found, *_on_becoming_active(started)]
         is_placed_as_at_start = not (self.dynamic_parents or self.config.core_site_keys or self.reach.is_everything)

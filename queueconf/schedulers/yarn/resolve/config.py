@@ -4,6 +4,7 @@ It also expands ${variables}, and knows the file and line of each key.
 """
 
 import re
+import weakref
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -73,9 +74,16 @@ class Config:
             if key in self.site.set:
                 self.raw[key] = self.site.set[key]
         self._similar_index: KeyIndex | None = nearest.index if nearest else None
-        self.results = SavedResults()
-        for other in similar:
-            self.results.share_with(other.results, self.reach_from(other))
+        self._results = SavedResults()
+        # They are compared with this one only if it is checked. Weak, or each draft would keep all before it alive.
+        self._to_compare = [weakref.ref(other) for other in similar]
+
+    @property
+    def results(self) -> SavedResults:
+        waiting, self._to_compare = self._to_compare, []
+        for other in filter(None, (reference() for reference in waiting)):
+            self._results.share_with(other._results, self.reach_from(other))
+        return self._results
 
     @classmethod
     def of(cls, spec: Spec, similar: Sequence["Config"] = ()) -> "Config":
@@ -95,17 +103,18 @@ class Config:
 
     def reach_from(self, other: "Config") -> Reach:
         """Returns the queues, of either tree, that may differ between the two."""
-        if other.results is self.results:
+        own, others = self._results, other._results
+        if own is others:
             return Reach()
-        known = self.results.reaches.get(other.results) or other.results.reaches.get(self.results)
-        return known or self.results.reaches.setdefault(other.results, reach_between(other, self))
+        known = own.reaches.get(others) or others.reaches.get(own)
+        return known or own.reaches.setdefault(others, reach_between(other, self))
 
     def _on_other_cluster(self, spec: Spec) -> "Config":
         """Returns the same keys, for a spec that has other nodes, or another snapshot, scenarios or waivers."""
+        results = self.results if spec.nodes == self.spec.nodes else SavedResults()
         twin = copy(self)
         twin.spec, twin.composition = spec, Composition(spec, self.composition)
-        if spec.nodes != self.spec.nodes:
-            twin.results = SavedResults()
+        twin._results, twin._to_compare = results, []
         return twin
 
     @property
