@@ -1,5 +1,6 @@
 """Seeded sequences of specs, each made from the last by an edit or two, as in the life of a draft."""
 
+import copy
 import random
 from contextlib import suppress
 
@@ -40,10 +41,14 @@ def sequence(seed, length):
     rng = random.Random(f"edits/{seed}")
     draft = _loading_draft(rng, ("3.4", "3.4", "3.5", "3.3")[seed % 4])
     facts = _facts(draft)
-    specs = [_spec(draft, facts)]
+    specs = [current := _spec(draft, facts)]
     while len(specs) <= length:
         with suppress(InputError):
-            specs.append(_edited(draft, facts, specs[-1]))
+            edited = copy.deepcopy(draft, {id(rng): rng})
+            specs.append(_edited(edited, facts, current))
+            # An error hides most warnings, so the next edit mostly starts from before it.
+            if draft.chance(0.2) or not YARN.resolve(specs[-1]).errors():
+                draft, current = edited, specs[-1]
     return specs
 
 
@@ -132,6 +137,15 @@ def _swap_capacities(draft):
         draft.conf[one], draft.conf[other] = draft.conf[other], draft.conf[one]
 
 
+def _resize(draft):
+    """Picks a queue whose sibling has children if it can, since their shares follow or their checks are hidden."""
+    paths = [path for path in draft.paths() if f"{path}.capacity" in draft.conf]
+    grandparents = {path.rpartition(".")[0] for path in paths if f"{path}.queues" in draft.conf}
+    path = draft.pick(*[path for path in paths if path.rpartition(".")[0] in grandparents] or paths)
+    text = draft.conf[f"{path}.capacity"]
+    draft.conf[f"{path}.capacity"] = "[memory=1,vcores=1]" if "[" in text else "17w" if "w" in text else "17"
+
+
 def _shuffle_keys(draft):
     draft.conf = dict(draft.rng.sample(list(draft.conf.items()), len(draft.conf)))
 
@@ -144,8 +158,9 @@ _CHANGES = {
     _odd_key: 5,
     _properties: 2,
     _unset: 1,
+    _resize: 5,
     _shuffle_keys: 1,
-    _swap_capacities: 4,
+    _swap_capacities: 2,
     _reshape: 4,
     faults.inject: 1,
     rules.add: 1,

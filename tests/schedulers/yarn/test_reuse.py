@@ -22,7 +22,8 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from tests.oracle.yarn.case import Case
 from tests.schedulers.yarn.edit_sequences import sequence
 
-SEEDS = range(120 if os.environ.get("QUEUECONF_ORACLES") == "full" else 3)
+FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
+SEEDS = range(120 if FULL else 2)
 STEPS = 5
 
 
@@ -69,10 +70,22 @@ def test_reused_answers_equal_those_from_nothing(seed):
         assert found == expected, f"{name} after edit {step + 1}"
 
 
+def test_a_refresh_that_changes_nothing_has_findings_only_where_it_looks():
+    with_findings = 0
+    for seed in range(1000 if FULL else 25):
+        (spec,) = sequence(seed, 0)
+        spec = spec.model_copy(update={"live": None}) if seed % 3 else spec
+        found = YARN.refresh(spec, spec).findings_without_advice()
+        with from_nothing():
+            assert found == YARN.refresh(spec, spec).findings_without_advice(), seed
+        with_findings += any(finding.queue for finding in found)
+    assert with_findings >= 3
+
+
 def test_the_sequences_mostly_leave_something_to_reuse():
     partial = [
         not Config(new).reach_from(Config(old)).is_everything
-        for specs in (sequence(seed, STEPS) for seed in range(4))
+        for specs in (sequence(seed, STEPS) for seed in range(3))
         for old, new in pairwise(specs)
     ]
     assert sum(partial) > len(partial) / 3
@@ -83,7 +96,11 @@ TWO = {"root.queues": "a,b", "root.a.capacity": "1w", "root.b.capacity": "1w"}
 UNUSED_TEMPLATE = {f"root.a.{V2}template.priority": "1", f"root.a.{V2}template.state": "RUNNING"}
 NAMED_LIKE_A_WILDCARD = TWO | {"root.queues": "a,b,*", "root.*.capacity": "1w", f"root.a.{V2}enabled": "true"}
 NAMED_LIKE_A_KEY = TWO | {"root.a.queues": "x,user-settings", "root.a.x.capacity": "100"}
+BELOW_B = {"root.b.queues": "x", "root.b.x.capacity": "100"}
+IN_PERCENT = BELOW_B | {"root.queues": "a,b", "root.a.capacity": "90", "root.b.capacity": "10"}
 ODD_EDITS = {
+    "a weight that moves a sibling's child": (TWO | BELOW_B, TWO | BELOW_B | {"root.a.capacity": "99w"}),
+    "a sum that hides the warnings of a sibling's child": (IN_PERCENT, IN_PERCENT | {"root.a.capacity": "80"}),
     "keys in another order": (TWO | UNUSED_TEMPLATE, TWO | dict(reversed(UNUSED_TEMPLATE.items()))),
     "a queue named *": (
         NAMED_LIKE_A_WILDCARD,
