@@ -29,7 +29,7 @@ from queueconf.core.spec.model import Scenario, Spec
 from queueconf.evaluation import cache
 from queueconf.evaluation.check_results import CheckResults, RefreshCheck
 from queueconf.evaluation.process import note_garbage
-from queueconf.evaluation.work import Work
+from queueconf.evaluation.work import Lane, Work
 from queueconf.schedulers.registry import scheduler_for
 
 Value = TypeVar("Value")
@@ -201,7 +201,7 @@ class StartCheck(NamedTuple):
 
 
 class CheckStart(SpecWork[StartCheck]):
-    is_verdict = True
+    lane = Lane.VERDICT
 
     @property
     def title(self) -> str:
@@ -239,7 +239,7 @@ class PairWork(Work[Value]):
 
 
 class CheckRefresh(PairWork[RefreshCheck]):
-    is_verdict = True
+    lane = Lane.VERDICT
     title = "Checking the refresh"
 
     def compute(self) -> RefreshCheck:

@@ -6,6 +6,7 @@ A command computes it on the spot. The server sets a `Runner`, which stores larg
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextvars import ContextVar
+from enum import StrEnum
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from queueconf.evaluation import cache
@@ -16,17 +17,22 @@ Value = TypeVar("Value")
 # Work on at most this many queues is done at once, by whoever needs it, and is not stored.
 MOST_QUEUES_INLINE = 300
 
-# Is told, by work that can count, which fraction of it is done.
+# Is told, by work that can count, which fraction of it is done. It may pause the work, to let other work go first.
 progress_listener: ContextVar[Callable[[float], None]] = ContextVar("progress_listener", default=lambda fraction: None)
+
+
+class Lane(StrEnum):
+    """Work waits only for its cluster's work in the same lane."""
+
+    VERDICT = "verdict"
+    REPLAY = "replay"
+    OTHER = "other"
 
 
 class Work(ABC, Generic[Value]):
     """A subclass is a frozen dataclass of its inputs. Those and its result must be what `packing` can store."""
 
-    # A verdict does not queue behind its cluster's longer work.
-    is_verdict: ClassVar[bool] = False
-    # Whether its result stays stored for as long as its specs are those of open changes or current revisions.
-    is_kept_while_current: ClassVar[bool] = True
+    lane: ClassVar[Lane] = Lane.OTHER
 
     @property
     @abstractmethod

@@ -19,7 +19,7 @@ class StandInWorker:
     def __init__(self, monkeypatch):
         monkeypatch.setattr(work, "MOST_QUEUES_INLINE", 0)
         monkeypatch.setattr(cache, "_entries", {})
-        monkeypatch.setattr("queueconf.web.pages.common.waiting.PATIENCE_SECONDS", 0)
+        monkeypatch.setattr("queueconf.web.pages.workbench.waiting.PATIENCE_SECONDS", 0)
         record_heartbeat(f"{CODE_VERSION}-tests")
         self.done = []
         self._entries = {}
@@ -29,9 +29,9 @@ class StandInWorker:
         kinds = []
         runner = StoringRunner(is_worker=True)
         with mock.patch.object(cache, "_entries", self._entries), mock.patch.object(work, "_runner", runner):
-            for row in due_rows().order_by("touched_at"):
+            for row in due_rows().order_by("since"):
                 if claim(row.key):
-                    WorkThread(row.key, row.cluster_id, threading.Event()).work()
+                    WorkThread(row, threading.Event()).work()
                     kinds.append(row.kind)
         self.done += kinds
         return kinds

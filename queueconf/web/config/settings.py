@@ -110,7 +110,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "queueconf.web.common.questions.AskQuestions",
     "axes.middleware.AxesMiddleware",
-    "queueconf.web.pages.common.waiting.show_progress",
+    "queueconf.web.pages.workbench.waiting.show_progress",
 ]
 ROOT_URLCONF = "queueconf.web.config.urls"
 WSGI_APPLICATION = "queueconf.web.wsgi.application"

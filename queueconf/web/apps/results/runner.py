@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db import DatabaseError, connection
+from django.utils import timezone
 
 from queueconf.core.text.inputs import InputError
 from queueconf.evaluation.work import Work
@@ -36,9 +37,13 @@ class Pending(BaseException):
     """The worker has not finished in time. It is no `Exception`, since a template's `if` would swallow one."""
 
     title: str
-    has_started: bool
+    has_started: bool = False
+    # For how long it has run, or else waited.
+    seconds: int = 0
     # The fraction that is done, for work that can tell.
-    progress: float | None
+    progress: float | None = None
+    # The title of the work that it waits for.
+    behind: str = ""
 
 
 class WorkFailed(Exception):
@@ -105,10 +110,18 @@ def _wait_for_worker(work: Work[Any], deletions: int) -> None:
                 return
         if row is None and not _request(work, deletions):
             return
+        if row:
+            store.ask_again(row)
         if now >= _deadline.get():
-            raise Pending(work.title, bool(row and row.state == ResultState.RUNNING), row.progress if row else None)
+            raise _pending(row) if row else Pending(work.title)
         slots.pause(min(max((now - began) / 10, SHORTEST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS))
     _raise_if_unsuccessful(work, row)
+
+
+def _pending(row: Result) -> Pending:
+    ahead = None if row.has_started else store.running_ahead_of(row)
+    seconds = max(0, int((timezone.now() - row.since).total_seconds()))
+    return Pending(row.title, row.has_started, seconds, row.progress, ahead.title if ahead else "")
 
 
 def _raise_if_unsuccessful(work: Work[Any], row: Result) -> None:

@@ -1,19 +1,28 @@
 """Reads, adds and prunes the rows of the table of results."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.db import DatabaseError
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from queueconf.evaluation.packing import pack, unpack
-from queueconf.evaluation.work import Work
+from queueconf.evaluation.work import Lane, Work
 from queueconf.web.apps.background.code_version import CODE_VERSION
 from queueconf.web.apps.clusters.models import Cluster, Deletion, Revision
 from queueconf.web.apps.results.inputs import contents_of, pack_inputs
-from queueconf.web.apps.results.models import FAILURE_KEPT, UNFINISHED, UNSUCCESSFUL, Result, ResultState, key_of
+from queueconf.web.apps.results.models import (
+    FAILURE_KEPT,
+    UNASKED_KEPT,
+    UNFINISHED,
+    UNSUCCESSFUL,
+    Result,
+    ResultState,
+    key_of,
+)
 from queueconf.web.common.transactions import impatient_transaction
 
 logger = logging.getLogger(__name__)
@@ -64,6 +73,26 @@ def request(work: Work[Any], deletions: int) -> bool:
     return True
 
 
+def ask_again(row: Result) -> None:
+    """Notes, every few seconds, that waiting work is still wanted. If that fails and it is dropped, ask anew."""
+    now = timezone.now()
+    if not row.has_started and now - row.touched_at > UNASKED_KEPT / 3:
+        with suppress(DatabaseError), impatient_transaction(milliseconds=_MILLISECONDS_FOR_LOCK):
+            Result.objects.filter(key=row.key, state=ResultState.WAITING).update(touched_at=now)
+
+
+def unfinished() -> QuerySet[Result]:
+    """Returns what is running, and then what waits, each the oldest first."""
+    rows = Result.objects.filter(state__in=UNFINISHED, code_version=CODE_VERSION).defer("packed")
+    name = Cluster.objects.filter(pk=OuterRef("cluster_id")).values("name")
+    return rows.annotate(cluster_name=Subquery(name)).order_by("state", "since")
+
+
+def running_ahead_of(row: Result) -> Result | None:
+    """Returns the running work in the lane in which this waits."""
+    return unfinished().filter(cluster_id=row.cluster_id, lane=row.lane, state=ResultState.RUNNING).last()
+
+
 def compute_and_save(work: Work[Value], deletions: int) -> Value:
     """Does the work here. A database that is busy or cannot be written costs only the storing."""
     value = work.compute()
@@ -82,9 +111,9 @@ def compute_and_save(work: Work[Value], deletions: int) -> Value:
 def prune(cluster_id: int) -> None:
     """Deletes a cluster's results about superseded drafts, old revisions and job lists, apart from the newest few."""
     rows = Result.objects.filter(cluster_id=cluster_id).exclude(state__in=UNFINISHED).order_by("-touched_at")
-    if len(found := list(rows.values_list("key", "digests"))) > OTHERS_KEPT:
-        current = _current_digests()
-        others = [key for key, digests in found if not (digests and current.issuperset(digests.split()))]
+    if len(found := list(rows.only("digests", "lane"))) > OTHERS_KEPT:
+        current = current_digests()
+        others = [row.key for row in found if row.lane == Lane.REPLAY or not row.is_about(current)]
         Result.objects.filter(key__in=others[OTHERS_KEPT:]).delete()
 
 
@@ -103,7 +132,7 @@ def _may_quote_deleted_cluster(row: Result, deletions: int) -> bool:
     return deletions != count_deletions()
 
 
-def _current_digests() -> set[str]:
+def current_digests() -> set[str]:
     """Returns the digests of the latest and the deployed revisions, and of each open change and its base.
 
     They are of all clusters, since those with equal content share a row, which is filed under the first that asked.
@@ -121,10 +150,11 @@ def _new_row(work: Work[Any], state: ResultState, packed: bytes) -> Result:
     return Result(
         key=key_of(work),
         kind=type(work).__name__,
+        title=work.title,
         code_version=CODE_VERSION,
         cluster_id=next((each.stored_as.cluster for each in contents if each.stored_as), 0),
-        digests=" ".join(each.digest for each in contents) if work.is_kept_while_current else "",
-        is_verdict=work.is_verdict,
+        digests=" ".join(each.digest for each in contents),
+        lane=work.lane,
         state=state,
         touched_at=timezone.now(),
         packed=packed,

@@ -12,20 +12,26 @@ from django.utils import timezone
 from queueconf.core.text.inputs import InputError
 from queueconf.evaluation.packing import pack
 from queueconf.evaluation.process import MOST_GARBAGE, collect_garbage_if_due, note_garbage
-from queueconf.evaluation.work import Work, progress_listener, set_runner
+from queueconf.evaluation.work import Lane, Work, progress_listener, set_runner
 from queueconf.web.apps.background.code_version import CODE_VERSION
 from queueconf.web.apps.background.task_queue import MOST_STARTS
 from queueconf.web.apps.background.worker import RETRY_SECONDS, logging_errors
 from queueconf.web.apps.clusters.access import clear_caches_after_deletion
+from queueconf.web.apps.clusters.models import Cluster
 from queueconf.web.apps.results import store
 from queueconf.web.apps.results.inputs import OtherContent, unpack_inputs
-from queueconf.web.apps.results.models import LEASE, UNFINISHED, Result, ResultState
+from queueconf.web.apps.results.models import LEASE, UNASKED_KEPT, UNFINISHED, Result, ResultState
 from queueconf.web.apps.results.runner import StoringRunner
 from queueconf.web.common.outages import Outage, outage_behind
 
 logger = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 6
+# Replays, and work about no current content, do not start in the last places.
+PLACES_KEPT_FREE = 2
+# Work that gives way rests this many times as long as it has just run.
+REST_FACTOR = 19
+LONGEST_REST_SECONDS = 1.0
 # It looks for work often while people are editing, and less often once none has come for a while.
 BUSY_PAUSE_SECONDS, QUIET_PAUSE_SECONDS = 0.015, 0.1
 QUIET_AFTER_SECONDS = 300
@@ -37,12 +43,15 @@ LONG_SECONDS = 2.0
 class WorkThread(threading.Thread):
     """Does the work of one row."""
 
-    def __init__(self, key: str, cluster_id: int, ended: threading.Event) -> None:
+    def __init__(self, request: Result, ended: threading.Event) -> None:
         super().__init__(name="result", daemon=True)
-        self.row = Result.objects.filter(key=key, cluster_id=cluster_id, state=ResultState.RUNNING)
+        self.request = request
+        self.row = Result.objects.filter(key=request.key, cluster_id=request.cluster_id, state=ResultState.RUNNING)
         self.progress: float | None = None
-        self.has_ended = False
-        self._cluster_id, self._ended = cluster_id, ended
+        self.gives_way = self.has_ended = False
+        self._ended = ended
+        self._began = time.monotonic()
+        self._cpu_seconds = 0.0
 
     def run(self) -> None:
         try:
@@ -61,7 +70,7 @@ class WorkThread(threading.Thread):
         inputs = self.row.values_list("packed", flat=True).first()
         if inputs is None:
             return
-        progress_listener.set(lambda fraction: setattr(self, "progress", fraction))
+        progress_listener.set(self._note_progress)
         try:
             work = unpack_inputs(bytes(inputs))
             value = work.cached(work.compute)
@@ -76,7 +85,13 @@ class WorkThread(threading.Thread):
             self._finish(ResultState.FAILED, error=type(error).__name__)
         else:
             self._store(work, value)
-        store.prune(self._cluster_id)
+        store.prune(self.request.cluster_id)
+
+    def _note_progress(self, fraction: float) -> None:
+        self.progress = fraction
+        before, self._cpu_seconds = self._cpu_seconds, time.thread_time()
+        if self.gives_way:
+            time.sleep(min(REST_FACTOR * (self._cpu_seconds - before), LONGEST_REST_SECONDS))
 
     def _store(self, work: Work[Any], value: object) -> None:
         try:
@@ -90,17 +105,22 @@ class WorkThread(threading.Thread):
 
     def _finish(self, state: ResultState, *, packed: bytes = b"", error: str = "") -> None:
         self.row.update(state=state, packed=packed, error=error, touched_at=timezone.now())
+        cluster = Cluster.objects.filter(pk=self.request.cluster_id).first() or "no cluster"
+        logger.info("%s, for %s: %s after %.1f s.", self.request.title, cluster, state, time.monotonic() - self._began)
 
 
 class ResultMaker:
-    """Starts a thread for each piece of work, in the order of asking.
+    """Starts a thread for each piece of work: first that about current content, and else in the order of asking.
 
-    Each cluster has one lane for its verdicts and one for its other work, so long work delays only its own lane.
+    Each of a cluster's lanes runs one piece at a time. A thread cannot be stopped from outside, so work about current
+    content starts beside work whose content has been superseded.
     """
 
     def __init__(self) -> None:
         set_runner(StoringRunner(is_worker=True))
-        self._threads: dict[tuple[int, bool], WorkThread] = {}
+        self._threads: list[WorkThread] = []
+        self._current: set[str] = set()
+        self._arranged_for: object = None
         self._thread_ended = threading.Event()
         self._touched_at = self._busy_at = time.monotonic()
 
@@ -118,7 +138,7 @@ class ResultMaker:
     def step(self) -> None:
         """Starts what is due, and returns when it is time to look again."""
         self._thread_ended.clear()
-        self._threads = {lane: thread for lane, thread in self._threads.items() if not thread.has_ended}
+        self._threads = [thread for thread in self._threads if not thread.has_ended]
         self._touch_running()
         self._start_due()
         if self._threads:
@@ -130,24 +150,47 @@ class ResultMaker:
 
     def release(self) -> None:
         """Lets the next worker take over at once what this one has not finished."""
-        for thread in self._threads.values():
+        for thread in self._threads:
             thread.row.update(state=ResultState.WAITING, starts=0)
 
     def _touch_running(self) -> None:
         if time.monotonic() - self._touched_at > TOUCH_SECONDS:
             self._touched_at = time.monotonic()
-            for thread in self._threads.values():
+            for thread in self._threads:
                 thread.row.update(touched_at=timezone.now(), progress=thread.progress)
 
     def _start_due(self) -> None:
         if not _any_unfinished():
             return
-        due = due_rows()
-        for key, cluster_id, is_verdict in due.order_by("touched_at").values_list("key", "cluster_id", "is_verdict"):
-            lane = cluster_id, is_verdict
-            if lane not in self._threads and len(self._threads) < MOST_AT_ONCE and claim(key):
-                self._threads[lane] = WorkThread(key, cluster_id, self._thread_ended)
-                self._threads[lane].start()
+        # Finding the current content takes several queries, so that waits for news or for the next touch.
+        situation = set(due_rows().values_list("key", flat=True)), list(self._threads), self._touched_at
+        if situation == self._arranged_for:
+            return
+        self._current = store.current_digests()
+        for row in sorted(due_rows().defer("packed").order_by("since"), key=self._rank):
+            if self._is_unwanted(row):
+                Result.objects.filter(key=row.key, state=row.state, touched_at=row.touched_at).delete()
+            elif self._has_room_for(row) and claim(row.key):
+                self._threads.append(WorkThread(row, self._thread_ended))
+                self._threads[-1].start()
+        ranks = [self._rank(thread.request) for thread in self._threads]
+        for thread, rank in zip(self._threads, ranks, strict=True):
+            thread.gives_way = rank > min(ranks)
+        self._arranged_for = situation
+
+    def _rank(self, row: Result) -> tuple[bool, bool]:
+        """The lowest is the most urgent."""
+        return row.lane == Lane.REPLAY, not row.is_about(self._current)
+
+    def _is_unwanted(self, row: Result) -> bool:
+        is_unasked = not row.has_started and timezone.now() - row.touched_at > UNASKED_KEPT
+        return is_unasked and not row.is_about(self._current)
+
+    def _has_room_for(self, row: Result) -> bool:
+        rank, running = self._rank(row), [thread.request for thread in self._threads]
+        in_lane = [each for each in running if (each.cluster_id, each.lane) == (row.cluster_id, row.lane)]
+        places = MOST_AT_ONCE - PLACES_KEPT_FREE if any(rank) else MOST_AT_ONCE
+        return len(running) < places and all(rank < self._rank(each) for each in in_lane)
 
 
 def due_rows() -> QuerySet[Result]:
@@ -159,7 +202,7 @@ def due_rows() -> QuerySet[Result]:
 def claim(key: str) -> bool:
     """Returns False if another worker was quicker, or if the work is given up, since it may be what kills workers."""
     row = due_rows().filter(key=key)
-    now: dict[str, Any] = {"touched_at": timezone.now(), "progress": None}
+    now: dict[str, Any] = {"touched_at": timezone.now(), "since": timezone.now(), "progress": None}
     if row.filter(starts__lt=MOST_STARTS).update(state=ResultState.RUNNING, starts=F("starts") + 1, **now):
         return True
     row.update(state=ResultState.FAILED, error=f"It stopped {MOST_STARTS} times while on this.", packed=b"", **now)

@@ -10,8 +10,8 @@ from queueconf.core.spec import specfile
 from queueconf.web.apps.changes.bundles import draft_bundle
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, is_unapproved
-from queueconf.web.pages.common.waiting import waits_to_the_end
 from queueconf.web.pages.workbench.scope import Scope
+from queueconf.web.pages.workbench.waiting import waits_to_the_end
 
 
 @require_safe

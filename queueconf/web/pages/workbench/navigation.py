@@ -27,6 +27,25 @@ SIMULATOR_PAGES = {
 CONFIGURATION_PAGES = SIMULATOR_PAGES | TABS | {"labels": "Labels", "compare": "Compare", "findings": "Problems"}
 # These are the same whichever revision or change is in view.
 CLUSTER_PAGES = {"changes": "Changes", "history": "History", "live": "Live"}
+# The tab of each page that is neither a tab itself nor the simulator's.
+_TAB_OF = {
+    "findings": "queues",
+    "shares": "queues",
+    "convert": "queues",
+    "compare": "table",
+    "labels": "table",
+    "upgrade": "settings",
+    "change": "changes",
+    "compare-revisions": "history",
+    "live-apply": "live",
+}
+
+
+def name_and_tab(route: str, *, is_of_change: bool) -> tuple[str, str]:
+    """Tells from its route alone what a page is called, and which of the header's tabs it belongs to."""
+    names = CONFIGURATION_PAGES | {"change": "Review changes", "live-apply": "Apply"}
+    tabs = _TAB_OF | dict.fromkeys(SIMULATOR_PAGES, "simulate") | {"rollout": "changes" if is_of_change else "history"}
+    return names.get(route, route.replace("-", " ").capitalize()), tabs.get(route, route)
 
 
 def available_pages(visit: ClusterVisit, pages: dict[str, str]) -> list[tuple[str, str]]:

@@ -1,5 +1,8 @@
 """What pages and programs get while the worker makes a result, and when it cannot."""
 
+import re
+from datetime import timedelta
+
 import pytest
 from django.db import OperationalError
 from django.utils import timezone
@@ -11,7 +14,7 @@ from queueconf.evaluation.plans import PlanRollout
 from queueconf.web.apps.background.models import Heartbeat
 from queueconf.web.apps.background.task_queue import MOST_STARTS
 from queueconf.web.apps.results import store
-from queueconf.web.apps.results.models import FAILURE_KEPT, LEASE, Result
+from queueconf.web.apps.results.models import FAILURE_KEPT, LEASE, UNASKED_KEPT, Result, key_of
 from queueconf.web.apps.results.worker import claim
 from tests.web.api.support import FIRST_CHANGE, Program, error_of
 from tests.web.apps.results.support import BROWSER, CHANGE, VERDICT, spy, writers_locked_out
@@ -39,6 +42,33 @@ def test_a_page_shows_progress_and_keeps_its_messages(cast, editor, worker):
         page = editor.get(CHANGE, headers=BROWSER)
     assert page.status_code == 200
     assert text_of(page).count("Undone:") == 1
+
+
+def test_the_waiting_page_and_the_notices_say_what_waits_behind_what(cast, editor, worker):
+    change = cast.draft()
+    plan = PlanRollout(change.base.content, change.content)
+    store.request(plan, deletions=0)
+    claim(key_of(plan))
+    editor.get(CHANGE, headers=BROWSER)
+    Result.objects.update(since=timezone.now() - timedelta(seconds=130))
+    page = editor.get(CHANGE, headers=BROWSER)
+    assert (
+        text_of(page, "//*[contains(@class, 'bar ')]") == f"Change 1: {change.title} Review changes Back to its queues"
+    )
+    assert text_of(page, "//nav/a[@aria-current]") == "Changes"
+    assert re.search(r"Waiting for its turn for 1\d\d s, behind “Planning the rollout”", text_of(page))
+    notices = text_of(client_of(cast.site_admin).get("/notices/"), "//*[@id='worker']")
+    assert re.search("running Planning the rollout, for alpha since .* waiting Working out the effects, for", notices)
+    assert notices.startswith("The worker behind running")
+
+
+def test_asking_again_keeps_work_wanted_but_needs_no_write_lock(editor, worker):
+    editor.get(PROBLEMS, headers=VERDICT)
+    Result.objects.update(touched_at=(long_ago := timezone.now() - UNASKED_KEPT))
+    with writers_locked_out():
+        assert editor.get(PROBLEMS, headers=VERDICT).status_code == 202
+    editor.get(PROBLEMS, headers=VERDICT)
+    assert Result.objects.get().touched_at > long_ago
 
 
 def test_the_workbench_opens_at_once_and_its_verdicts_follow(cast, editor, worker):

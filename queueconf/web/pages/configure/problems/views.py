@@ -21,8 +21,7 @@ from queueconf.web.apps.results.runner import Pending, WorkFailed, waiting_at_mo
 from queueconf.web.common.forms import ExactTextField, post_data
 from queueconf.web.common.locations import Location
 from queueconf.web.common.refusals import Stale, refusal_as_message, refusal_on
-from queueconf.web.pages.common import waiting
-from queueconf.web.pages.workbench import saving
+from queueconf.web.pages.workbench import saving, waiting
 from queueconf.web.pages.workbench.confirmations import ask_before_removing_expressions
 from queueconf.web.pages.workbench.problems import AppliedWaiver, Problem, Problems
 from queueconf.web.pages.workbench.row_filters import Chip, RowFilters, apply_filters

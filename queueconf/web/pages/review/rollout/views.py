@@ -16,10 +16,10 @@ from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import next_url, parse_whole_number, requested_page
 from queueconf.web.common.refusals import refusal_as_message
 from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, file_or_zip
-from queueconf.web.pages.common.waiting import waits_to_the_end
 from queueconf.web.pages.review.rollout.forms import LiveFileForm
 from queueconf.web.pages.review.rollout.plan import RolloutPage
 from queueconf.web.pages.workbench.scope import Scope
+from queueconf.web.pages.workbench.waiting import waits_to_the_end
 
 MOST_FILES_SHOWN = 5
 

@@ -3,6 +3,7 @@ import pytest
 from queueconf.core.edits import SetSite, SetValue
 from queueconf.core.spec.model import Address, Section, Site
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
+from queueconf.web.apps.job_replay.models import JobList
 from queueconf.web.apps.results.models import Result
 from tests.web.html import parsed, text_of
 from tests.web.pages.preview.job_replay.samples import AN_IDLE_HOUR, EXPIRING_SITE, add_list, apps_reply, csv_rows
@@ -78,6 +79,7 @@ def test_a_long_run_is_the_workers_and_shows_its_progress(editor, monkeypatch, w
     assert progress() == ["0"]
     Result.objects.filter(kind="PlayJobs").update(progress=0.4)
     assert progress() == ["40"]
+    assert "40% done." in text_of(editor.get(address))
     assert worker.work() == ["PlayJobs"]
     assert len(jobs_on(editor.get(address))) == 5
     for number in range(1, 6):
@@ -92,6 +94,20 @@ def test_a_run_that_failed_does_not_pass_for_done(editor, monkeypatch):
         with pytest.raises(ZeroDivisionError):
             editor.get(address)
     assert [row["placed"] for row in csv_rows(editor, address)] == ["root.users.u1", "root.users.u2"]
+
+
+def test_a_replay_stops_when_its_list_is_deleted(editor, monkeypatch):
+    address, submit, played = add_list(editor, "user\nv1\nv2\nv3\n"), YarnSimulation.submit, []
+
+    def delete_meanwhile(self, job):
+        played.append(job.user)
+        JobList.objects.all().delete()
+        return submit(self, job)
+
+    monkeypatch.setattr("queueconf.web.apps.job_replay.run.LOOK_SECONDS", 0)
+    monkeypatch.setattr(YarnSimulation, "submit", delete_meanwhile)
+    assert "was removed before all the jobs had run" in text_of(editor.get(address, follow=True))
+    assert played == ["v1"]
 
 
 def test_text_stays_text(editor):

@@ -20,11 +20,11 @@ from queueconf.web.common.forms import post_data
 from queueconf.web.common.locations import Location, parse_whole_number, requested_page
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message
-from queueconf.web.pages.common import waiting
 from queueconf.web.pages.preview.job_replay.csv_export import csv_chunks
 from queueconf.web.pages.preview.job_replay.forms import JobListForm
 from queueconf.web.pages.preview.job_replay.report import URL_PARAMETERS, Report
 from queueconf.web.pages.preview.job_replay.tallies import Tallies
+from queueconf.web.pages.workbench import waiting
 from queueconf.web.pages.workbench.scope import Scope
 
 LISTS_PER_PAGE = 25

@@ -14,6 +14,7 @@ from django_htmx.middleware import HtmxDetails
 
 from queueconf.web.apps.results.runner import Pending, waiting_at_most
 from queueconf.web.common.middleware import Handler
+from queueconf.web.pages.workbench import navigation
 
 # How long a request waits before it answers with the progress. Most results come sooner.
 PATIENCE_SECONDS = 1.0
@@ -57,7 +58,10 @@ def _opens_page(request: HttpRequest) -> bool:
 
 def _progress_page(request: HttpRequest, pending: Pending) -> HttpResponse:
     is_poll = HtmxDetails(request).trigger == _POLL
-    context = {"pending": pending, "visit": getattr(request, "visit", None)}
+    route = (request.resolver_match and request.resolver_match.url_name) or ""
+    visit = getattr(request, "visit", None)
+    name, tab = navigation.name_and_tab(route, is_of_change=bool(getattr(visit, "change", None)))
+    context = {"pending": pending, "visit": visit, "page_name": name, "section": tab}
     response = render(request, "waiting.html#card" if is_poll else "waiting.html", context, status=HTTPStatus.ACCEPTED)
     # The messages are for the page that is to come.
     get_messages(request).used = False  # type: ignore[union-attr]
