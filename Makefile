@@ -11,11 +11,11 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed-app
 	QUEUECONF_DATA_DIR=$${QUEUECONF_DATA_DIR:-data} $(BIN)/queueconf serve --port $(PORT) --example
 
-# The tests that need only Python.
+# The quick tests, which need only Python.
 test: .venv/installed-test
 	$(BIN)/pytest $(PARALLEL) --dist loadfile -m "not integration"
 
-# The rest: the real schedulers, the browser, PostgreSQL, installs and races.
+# The rest: the real schedulers, the browser, PostgreSQL, installs, races and the slow sweeps.
 test-integration: .venv/installed-test
 	$(BIN)/pytest $(PARALLEL) --dist loadfile -m integration
 

@@ -14,13 +14,26 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 INTEGRATION_FOLDERS = ("tests/browser/", "tests/oracle/salt/", "tests/packaging/", "tests/races/")
+# These need only Python, but would double the time of `make test`.
+SLOW = (
+    "tests/core/changes/merge/test_random_edits.py",
+    "tests/oracle/yarn/test_sensitivity.py",
+    "tests/schedulers/yarn/warn/test_generated.py",
+    "tests/web/api/test_fuzz.py",
+    "tests/web/apps/backup/",
+    "tests/web/apps/changes/test_random_edits.py",
+    "tests/web/pages/test_every_form.py",
+    "tests/web/test_corpus.py",
+    "tests/web/test_routes.py::test_operation_admits",
+    "tests/web/test_routes.py::test_route_admits",
+)
 INTEGRATION_FIXTURES = {"resource_manager", "cell"}
 
 
 def is_integration(test):
     parameters = test.callspec.params.values() if hasattr(test, "callspec") else ()
     return (
-        test.nodeid.startswith(INTEGRATION_FOLDERS)
+        test.nodeid.startswith(INTEGRATION_FOLDERS + SLOW)
         or test.get_closest_marker("needs")
         or INTEGRATION_FIXTURES.intersection(test.fixturenames)
         or any(isinstance(value, str) and value == "postgresql" for value in parameters)
