@@ -12,6 +12,7 @@ from wsgiref.util import setup_testing_defaults
 import pytest
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
+from django.utils.http import parse_header_parameters
 
 from queueconf.web.config.handler import Application
 from tests.web.serving import serving
@@ -51,7 +52,6 @@ def form(header, content=b"x"):
     [
         {"CONTENT_TYPE": BOGUS},
         {"CONTENT_TYPE": "text/plain; a*=idna''%41"},
-        {"CONTENT_TYPE": "text/plain; a*=x; a*0=y"},
         {"CONTENT_TYPE": f"text/plain; a*{'9' * 5000}=x"},
         {"CONTENT_TYPE": "text/plain; charset*=utf-8''%00"},
         {"CONTENT_TYPE": "text/plain; charset=hex"},
@@ -84,17 +84,25 @@ def test_no_codec_of_python_breaks_a_query_or_a_form(call):
     assert [statuses[name] for name in ("utf_8", "ascii", "latin_1", "cp1252")] == [200] * 4
 
 
-@pytest.mark.parametrize(
-    "header",
-    [
-        "Content-Disposition: form-data; name*=a; name*0=b",
-        'Content-Disposition: form-data; name="a"\r\nContent-Type: text/plain; a*=x; a*0=y',
-        f'Content-Disposition: form-data; name="a"; filename="a.{"x" * 300}"',
-    ],
-    ids=["name", "type", "extension"],
-)
-def test_a_part_with_an_unreadable_header_is_refused(call, settings, header):
+def test_a_parameter_in_misnumbered_pieces_is_refused_if_python_cannot_read_it(call):
+    pieces = "name*=a; name*0=b"
+    try:
+        parse_header_parameters(f"text/plain; {pieces}")
+    except TypeError:
+        expected = 400
+    else:
+        expected = 200  # Python 3.15 reads it.
+    assert call("/sign-in/", CONTENT_TYPE=f"text/plain; {pieces}").status_code == expected
+    for header in (
+        f"Content-Disposition: form-data; {pieces}",
+        f'Content-Disposition: form-data; name="a"\r\nContent-Type: text/plain; {pieces}',
+    ):
+        assert call("/sign-in/", form(header), CONTENT_TYPE=MULTIPART).status_code == expected
+
+
+def test_a_file_with_too_long_an_extension_is_refused(call, settings):
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 0
+    header = f'Content-Disposition: form-data; name="a"; filename="a.{"x" * 300}"'
     assert call("/sign-in/", form(header), CONTENT_TYPE=MULTIPART).status_code == 400
 
 
