@@ -71,7 +71,7 @@ def test_another_kind_of_list_is_left_to_its_reader():
         ("<apps/>", "holds no applications"),
         ("<scheduler/>", "not a reply of /ws/v1/cluster/apps"),
         ('{"apps": {"app": [{"user": "u', "cut short"),
-        ('{"apps":' + "[" * 9999, "nested too deeply"),
+        ('{"apps":' + "[" * 999_999, "nested too deeply"),
         ({"apps": {"app": [APP, {"queue": "bi"}]}}, "application 2: user"),
         ({"app": APP | {"startedTime": "Monday"}}, "application 1: startedTime"),
         ({"app": APP | {"applicationTags": "\ud800"}}, "application 1: applicationTags"),
